@@ -1,0 +1,1 @@
+"""The engine of thetamap, and its Python API."""

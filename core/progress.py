@@ -1,0 +1,10 @@
+"""How long work reports on itself, and how it is stopped."""
+
+from collections.abc import Callable
+
+Progress = Callable[[str, int, int | None], None]
+"""Called as ``progress(stage, done, total)``, several times a second. It may raise `Cancelled`."""
+
+
+def silent(stage: str, done: int, total: int | None) -> None:
+    """The progress callback of callers who do not care."""

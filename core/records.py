@@ -1,0 +1,172 @@
+"""The immutable records that every part of thetamap passes to the next.
+
+Projects store them by field name, so renaming a field needs a project migration.
+Make a changed copy with `replace`.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from thetamap.core.syntax import Syntax
+
+__all__ = [
+    "NO_LABEL",
+    "AnnotatedSpan",
+    "Argument",
+    "Label",
+    "Language",
+    "Parse",
+    "Predicate",
+    "Proposition",
+    "Sentence",
+    "Source",
+    "Span",
+    "Status",
+    "replace",
+]
+
+Span = tuple[int, int]
+"""Code points of a sentence's text, end exclusive."""
+Source = Literal["model", "gold", "user"]
+Language = Literal["en", "es", "ca"]
+Status = Literal["new", "accepted", "flagged", "rejected"]
+
+NO_LABEL = ""
+"""The opinion that there is no label, as opposed to None, which is no opinion."""
+
+
+class _Record(Struct, frozen=True, omit_defaults=True, gc=False):
+    pass
+
+
+class Label(_Record, frozen=True):
+    """Prediction, annotation and a person's decision, side by side.
+
+    >>> label = Label(model="Theme", probability=0.7, user="Patient")
+    >>> label.value, label.source
+    ('Patient', 'user')
+    """
+
+    model: str | None = None
+    probability: float | None = None
+    """Of the model's opinion."""
+    gold: str | None = None
+    user: str | None = None
+
+    @property
+    def source(self) -> Source | None:
+        """Whose opinion counts: the person's, then the annotation's."""
+        if self.user is not None:
+            return "user"
+        if self.gold is not None:
+            return "gold"
+        return None if self.model is None else "model"
+
+    @property
+    def value(self) -> str | None:
+        if self.user is not None:
+            return self.user or None
+        return (self.model if self.gold is None else self.gold) or None
+
+    @property
+    def disagrees(self) -> bool:
+        """Whether prediction and annotation both exist, and differ."""
+        return self.gold is not None and self.model is not None and self.gold != self.model
+
+
+class Argument(_Record, frozen=True):
+    """A filled slot of a predicate."""
+
+    slot: str
+    """ARG1 to ARG4, a modifier's predicate, or a syntactic function."""
+    filler: str = ""
+    """The predicate (English) or lemma of the word that heads the filler."""
+    head: Span | None = None
+    span: Span | None = None
+    propbank: Label = Label()
+    role: Label = Label()
+    node: int | None = None
+    """The head's position among the parse's EPs, or among its tokens."""
+    via: int | None = None
+    """The position of the modifier's own EP; None for ARG1 to ARG4."""
+    feature: str = ""
+    """What the model saw of the filler, in a word or two."""
+    note: str = ""
+    """Why the slot could not be aligned with the annotation."""
+
+
+class Predicate(_Record, frozen=True):
+    """A verb in one reading, with its class and its arguments."""
+
+    lemma: str
+    span: Span | None = None
+    name: str = ""
+    """The SEM-I predicate, such as ``_break_v_cause``."""
+    node: int | None = None
+    """Its position among the parse's EPs, or among its tokens."""
+    verb_class: Label = Label()
+    arguments: tuple[Argument, ...] = ()
+    successor: str | None = None
+    """The VerbNet 3.4 class that takes the place of `verb_class`, if there is just one."""
+    backoff: str = ""
+    """What training never saw, if the labels rest on a more general answer."""
+    status: Status = "new"
+    """A person's verdict; "rejected" means that the word is not a predicate."""
+    comment: str = ""
+
+
+class Parse(_Record, frozen=True):
+    """One reading of a sentence."""
+
+    source: str
+    """What made it: builtin, ace, profile, file or treebank."""
+    score: float | None = None
+    mrs: str | None = None
+    """In SimpleMRS, whatever the format of the input."""
+    syntax: Syntax | None = None
+    """What Spanish and Catalan have in place of `mrs`."""
+    derivation: str | None = None
+    predicates: tuple[Predicate, ...] = ()
+    well_formed: bool = True
+    evidence: float | None = None
+    """How well the verbs' networks like this reading, as a log score."""
+
+
+class AnnotatedSpan(_Record, frozen=True):
+    """An argument as a corpus annotates it: in words, not yet tied to a slot."""
+
+    spans: tuple[Span, ...]
+    """More than one if the argument is discontinuous."""
+    propbank: str | None = None
+    role: str | None = None
+    source: Source = "gold"
+
+
+class Proposition(_Record, frozen=True):
+    """A verb as a corpus annotates it. A label that is None is missing, not absent."""
+
+    lemma: str
+    span: Span
+    roleset: str | None = None
+    verb_class: str | None = None
+    arguments: tuple[AnnotatedSpan, ...] = ()
+    source: Source = "gold"
+
+
+class Sentence(_Record, frozen=True):
+    """One input item with its readings, best first.
+
+    With no parses and no error, it is text that waits for the parser.
+    """
+
+    id: str
+    text: str = ""
+    language: Language = "en"
+    document: str = ""
+    """The name of the file or profile. With `position` it identifies the sentence."""
+    position: int = 0
+    parses: tuple[Parse, ...] = ()
+    annotation: tuple[Proposition, ...] = ()
+    error: str | None = None
