@@ -8,29 +8,47 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import TextIO, cast
 
 from thetamap.core.errors import InputError
 
 STDIN = Path("-")
+MAX_LINE = 20_000_000
 
 
 @contextmanager
-def open_text(path: Path, encoding: str = "utf-8-sig") -> Iterator[TextIO]:
+def open_text(path: Path, encoding: str = "utf-8-sig", errors: str = "strict") -> Iterator[TextIO]:
     """Open a file, gzipped or not, or standard input, turning failures into `InputError`."""
     try:
         if path == STDIN:
-            yield io.TextIOWrapper(sys.stdin.buffer, encoding=encoding)
+            yield io.TextIOWrapper(sys.stdin.buffer, encoding=encoding, errors=errors)
         elif path.suffix.lower() == ".gz":
-            with gzip.open(path, "rt", encoding=encoding) as stream:
+            with gzip.open(path, "rt", encoding=encoding, errors=errors) as stream:
                 yield stream
         else:
-            with path.open(encoding=encoding) as stream:
+            with path.open(encoding=encoding, errors=errors) as stream:
                 yield stream
     except UnicodeDecodeError:
         raise InputError("this is not UTF-8 text: save it as UTF-8", path) from None
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(getattr(error, "strerror", None) or str(error), path) from None
+
+
+def numbered_lines(path: Path, encoding: str = "utf-8-sig") -> Iterator[tuple[int, str]]:
+    """Each line without its ending, counted from 1. A line past the limit is never held whole."""
+    with open_text(path, encoding) as stream:
+        for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE + 1), ""), 1):
+            if len(line) > MAX_LINE:
+                raise InputError(f"longer than the limit of {MAX_LINE:,} characters", path, number)
+            yield number, line.removesuffix("\n")
+
+
+def beginning(path: Path) -> str:
+    """Enough of a file to tell its format by. Standard input is left unread."""
+    if path == STDIN:
+        return cast(io.BufferedReader, sys.stdin.buffer).peek().decode("utf-8-sig", "replace")
+    with open_text(path, errors="replace") as stream:
+        return stream.read(8192)
 
 
 @contextmanager

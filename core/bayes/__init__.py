@@ -1,0 +1,1 @@
+"""One Bayesian network per verb: structure, learning and inference."""

@@ -1,0 +1,71 @@
+"""The ``thetamap`` command. Each subcommand is a few lines over an importable function."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from thetamap.core.errors import ThetamapError
+
+# The words of each command, and the module and name of its click command.
+_COMMANDS = {
+    "label": "label:label",
+}
+
+
+class _Commands(click.Group):
+    """Imports a command only when it is wanted."""
+
+    prefix = ""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        mine = [
+            words.removeprefix(self.prefix) for words in _COMMANDS if words.startswith(self.prefix)
+        ]
+        return list(dict.fromkeys(words.split()[0] for words in mine))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if place := _COMMANDS.get(self.prefix + cmd_name):
+            module, name = place.split(":")
+            command: click.Command = getattr(import_module(f"{__name__}.{module}"), name)
+            return command
+        return super().get_command(ctx, cmd_name)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="thetamap")
+def thetamap() -> None:
+    """Who does what to whom: VerbNet and PropBank roles on top of deep parses.
+
+    \b
+    Examples:
+      thetamap label --text "The vase broke."
+      thetamap label redwoods/wsj20 -o wsj20.thetamap
+      thetamap export wsj20.thetamap -o roles.csv
+
+    The window is thetamap-gui.
+    """
+
+
+for _name, _help in (
+    ("train", "Train a model, or compile the lexicons."),
+    ("evaluate", "Score a model on annotated data, beside a baseline."),
+):
+    _group = _Commands(_name, help=_help)
+    _group.prefix = f"{_name} "
+    thetamap.add_command(_group)
+
+
+def main() -> None:
+    """Run the command, turning expected failures into one line and an exit status."""
+    # Work is spread over processes, where the threads of BLAS would only fight each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        thetamap(prog_name="thetamap")
+    except ThetamapError as error:
+        click.echo(f"thetamap: {error}", err=True)
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""What the window, the command and the API all call."""
