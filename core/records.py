@@ -95,6 +95,8 @@ class Argument(_Record, frozen=True):
     """What the model saw of the filler, in a word or two."""
     note: str = ""
     """Why the slot could not be aligned with the annotation."""
+    added: bool = False
+    """Whether a person added it."""
 
 
 class Predicate(_Record, frozen=True):
@@ -115,6 +117,8 @@ class Predicate(_Record, frozen=True):
     status: Status = "new"
     """A person's verdict; "rejected" means that the word is not a predicate."""
     comment: str = ""
+    removed: tuple[Argument, ...] = ()
+    """The arguments that a person took away."""
 
 
 class Parse(_Record, frozen=True):
@@ -132,6 +136,13 @@ class Parse(_Record, frozen=True):
     well_formed: bool = True
     evidence: float | None = None
     """How well the verbs' networks like this reading, as a log score."""
+    chosen: bool = False
+    """Whether a person chose this reading, which then comes first."""
+
+    @property
+    def verbs(self) -> list[Predicate]:
+        """The predicates, less those that a person rejected."""
+        return [each for each in self.predicates if each.status != "rejected"]
 
 
 class AnnotatedSpan(_Record, frozen=True):
@@ -142,6 +153,8 @@ class AnnotatedSpan(_Record, frozen=True):
     propbank: str | None = None
     role: str | None = None
     source: Source = "gold"
+    role_source: Source | None = None
+    """Who gave the role, if not whoever gave the PropBank label."""
 
 
 class Proposition(_Record, frozen=True):

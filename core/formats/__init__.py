@@ -49,6 +49,14 @@ FORMATS = (
         (".mrs", ".simplemrs"),
         r'(?i)\A(?:\s*(?:#|;|NOTE: ).*\n)*\s*\[\s*(?:<[^>]*>\s*)?(?:".*"\s*)?(?:L?TOP|INDEX|RELS)\s*:',
     ),
+    Format("JSON Lines", "jsonl", (".jsonl", ".ndjson"), r'\A\s*\{.*"(?:text|parses)"\s*:', True),
+    Format(
+        "CoNLL-2012 columns",
+        "conll2012",
+        (".conll", ".conll12", ".gold_conll", ".v4_gold_conll"),
+        r"\A(?:\s*#.*\n)*\s*\S+[ \t]+\d+[ \t]+[01](?:[ \t]+\S+){2}[ \t]+\S*[-*]\S*(?:[ \t]+\S+){2}",
+        True,
+    ),
     TEXT,
 )
 

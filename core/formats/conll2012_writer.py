@@ -1,0 +1,114 @@
+"""Writes the first reading of each sentence in the twelve or more columns of CoNLL-2012."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby, pairwise
+from typing import TextIO
+
+from thetamap.core.formats.keys import Key
+from thetamap.core.records import Label, Predicate, Sentence, Span, replace
+
+_TOKEN = re.compile(r"\w+(?:[-.,'’&/]\w+)*|\S")
+_RESERVED = re.compile(r"[\s()*=:]")
+
+
+def write(sentences: Iterable[Sentence], stream: TextIO) -> None:
+    for document, group in groupby(sentences, lambda sentence: sentence.document):
+        name = re.sub(r"[\s#()]", "_", document) or "-"
+        stream.write(f"#begin document ({name}); part 000\n")
+        for sentence in group:
+            stream.writelines(f"{line}\n" for line in _lines(name, sentence))
+        stream.write("#end document\n")
+
+
+def _lines(name: str, sentence: Sentence) -> Iterator[str]:
+    text = sentence.text
+    verbs = [verb for parse in sentence.parses[:1] for verb in parse.verbs]
+    if not (text and all(verb.span and all(a.span for a in verb.arguments) for verb in verbs)):
+        text, verbs = _lemmas_as_words(verbs) if verbs else (text, verbs)
+    tokens = _tokenise(text, verbs)
+    if not tokens:
+        return
+    verbs.sort(key=lambda verb: verb.span or (0, 0))
+    lemmas = {_covered(tokens, verb.span)[0]: "_".join(verb.lemma.split()) for verb in verbs}
+    columns = [_column(verb, tokens) for verb in verbs]
+    yield f"# sent_id = {' '.join(sentence.id.split())}"
+    if sentence.document:
+        yield f"# key = {Key(' '.join(sentence.document.splitlines()), sentence.position)}"
+    if sentence.language != "en":
+        yield f"# language = {sentence.language}"
+    one_line = text.splitlines() == [text]
+    yield f"# text = {text}" if one_line else f"# text_json = {json.dumps(text)}"
+    yield "# source = model"
+    for at, (start, end) in enumerate(tokens):
+        word, lemma = text[start:end], lemmas.get(at) or "-"
+        fixed = [name, "0", str(at), word, "-", "*", lemma, "-", "-", "-", "*"]
+        yield "\t".join([*fixed, *(column[at] for column in columns), "-"])
+    yield ""
+
+
+def _lemmas_as_words(verbs: list[Predicate]) -> tuple[str, list[Predicate]]:
+    """A stand-in text, with offsets into it, for an MRS that has none."""
+    words = {(each.node or 0): each.filler for verb in verbs for each in verb.arguments}
+    words |= {(verb.node or 0): verb.lemma for verb in verbs}
+    text, at = "", {}
+    for node in sorted(words):
+        word = words[node] or "_"
+        at[node] = len(text), len(text) + len(word)
+        text += f"{word} "
+    placed = [
+        replace(
+            verb,
+            span=at[verb.node or 0],
+            arguments=tuple(replace(a, head=None, span=at[a.node or 0]) for a in verb.arguments),
+        )
+        for verb in verbs
+    ]
+    return text.rstrip(), placed
+
+
+def _tokenise(text: str, verbs: list[Predicate]) -> list[Span]:
+    """Words and punctuation marks, cut further wherever a verb or a phrase begins or ends."""
+    spans = [span for verb in verbs for span in (verb.span, *(a.span for a in verb.arguments))]
+    cuts = {offset for span in spans if span for offset in span}
+    return [
+        token
+        for start, end in (match.span() for match in _TOKEN.finditer(text))
+        for token in pairwise([start, *sorted(cut for cut in cuts if start < cut < end), end])
+    ]
+
+
+def _covered(tokens: list[Span], span: Span | None) -> Span:
+    start, end = span or (0, 0)
+    first = next((at for at, token in enumerate(tokens) if token[1] > start), len(tokens) - 1)
+    return first, max(first + 1, sum(token[0] < end for token in tokens))
+
+
+def _column(verb: Predicate, tokens: list[Span]) -> list[str]:
+    brackets = [(*_covered(tokens, verb.span), _joined("V", _marked(verb.verb_class)))]
+    for argument in verb.arguments:
+        if argument.propbank.value or argument.role.value:
+            first, end = _covered(tokens, argument.span)
+            if any(a < first < b < end or first < a < end < b for a, b, _ in brackets):
+                # Brackets cannot cross, so the head stands for the phrase.
+                first = _covered(tokens, argument.head or argument.span)[0]
+                end = first + 1
+            label = _joined(_marked(argument.propbank) or "_", _marked(argument.role))
+            brackets.append((first, end, label))
+    cells = ["*"] * len(tokens)
+    for first, end, label in sorted(brackets, key=lambda bracket: bracket[1]):
+        cells[first] = f"({label}{cells[first]}"
+        cells[end - 1] += ")"
+    return cells
+
+
+def _marked(label: Label) -> str:
+    if not label.value:
+        return ""
+    value = _RESERVED.sub("_", label.value)
+    return value if label.source == "model" else f"{value}:{label.source}"
+
+
+def _joined(left: str, right: str) -> str:
+    return f"{left}={right}" if right else left

@@ -1,0 +1,186 @@
+"""JSON Lines: one record per sentence, with everything that thetamap knows about it.
+
+A record is the sentence's own fields, except that each label is spread over plain keys.
+"""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, TextIO
+
+import msgspec
+
+from thetamap.core.errors import InputError
+from thetamap.core.files import numbered_lines
+from thetamap.core.formats import ReadOptions
+from thetamap.core.records import Argument, Label, Parse, Predicate, Sentence, Span, replace
+
+VERSION = 1
+
+Record = dict[str, Any]
+
+# Legal inside JSON strings, but many programs end a line at them.
+_LINE_BREAKS = {"\x85": "\\u0085", "\u2028": "\\u2028", "\u2029": "\\u2029"}
+
+
+def write(sentences: Iterable[Sentence], stream: TextIO) -> None:
+    for sentence in sentences:
+        line = msgspec.json.encode(to_record(sentence)).decode()
+        for character, escape in _LINE_BREAKS.items():
+            line = line.replace(character, escape)
+        stream.write(line + "\n")
+
+
+def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
+    for number, line in numbered_lines(path):
+        if line.strip():
+            try:
+                # Files that were joined end to end have a byte order mark at each seam.
+                yield from_record(msgspec.json.decode(line.lstrip("\ufeff")))
+            except (msgspec.ValidationError, InputError) as error:
+                raise InputError(f"not a record of thetamap: {error}", path, number) from None
+            except (msgspec.DecodeError, RecursionError) as error:
+                cause = f"expected one JSON object on each line: {error}"
+                raise InputError(cause, path, number) from None
+
+
+def to_record(sentence: Sentence) -> Record:
+    """
+    >>> to_record(Sentence("7", "It rains."))["parses"]
+    []
+    """
+    return {
+        "id": sentence.id,
+        "text": sentence.text,
+        "language": sentence.language,
+        "error": sentence.error,
+        "parses": [_parse_record(parse) for parse in sentence.parses],
+        "document": sentence.document,
+        "position": sentence.position,
+        **msgspec.to_builtins(replace(sentence, parses=())),
+        "version": VERSION,
+    }
+
+
+def from_record(record: object) -> Sentence:
+    """The inverse of `to_record`. Only ``text`` or ``parses`` has to be there."""
+    if not isinstance(record, dict) or not record.keys() & {"text", "parses"}:
+        raise InputError("expected an object with the key “text” or “parses”")
+    version = record.get("version", VERSION)
+    if isinstance(version, int) and version > VERSION:
+        raise InputError(f"it has version {version}, from a newer thetamap: please upgrade")
+    identifier = record.get("id")
+    fields = {
+        **record,
+        "id": "" if identifier is None else str(identifier),
+        "parses": [_parse_fields(parse) for parse in _objects(record, "parses")],
+    }
+    sentence = msgspec.convert(fields, Sentence)
+    _check_offsets(sentence)
+    return sentence
+
+
+def _parse_record(parse: Parse) -> Record:
+    verbs = [_predicate_record(predicate) for predicate in parse.predicates]
+    record = {
+        "source": parse.source,
+        "score": parse.score,
+        "mrs": parse.mrs,
+        "predicates": [verb for verb in verbs if verb["status"] != "rejected"],
+        "well_formed": parse.well_formed,
+        **msgspec.to_builtins(replace(parse, predicates=())),
+    }
+    for index, verb in enumerate(verbs):
+        if verb["status"] == "rejected":
+            record.setdefault("rejected", []).append({**verb, "index": index})
+    return record
+
+
+def _predicate_record(predicate: Predicate) -> Record:
+    record = {
+        "lemma": predicate.lemma,
+        "span": predicate.span,
+        **_label_record("class", predicate.verb_class),
+        "arguments": [_argument_record(argument) for argument in predicate.arguments],
+        "successor": predicate.successor,
+        "status": predicate.status,
+        **msgspec.to_builtins(replace(predicate, arguments=(), removed=())),
+    }
+    record.pop("verb_class", None)
+    if predicate.removed:
+        record["removed"] = [_argument_record(argument) for argument in predicate.removed]
+    return record
+
+
+def _argument_record(argument: Argument) -> Record:
+    return {
+        "slot": argument.slot,
+        "head": argument.head,
+        "span": argument.span,
+        **msgspec.to_builtins(argument),
+        **_label_record("propbank", argument.propbank),
+        **_label_record("role", argument.role),
+    }
+
+
+def _label_record(name: str, label: Label) -> Record:
+    source = label.source
+    decided = source in ("gold", "user")
+    record: Record = {
+        name: label.value,
+        f"{name}_probability": 1.0 if decided else label.probability,
+        f"{name}_source": source,
+    }
+    if decided:
+        record[f"{name}_opinions"] = msgspec.to_builtins(label)
+    return record
+
+
+def _parse_fields(record: Record) -> Record:
+    verbs = [_predicate_fields(verb) for verb in _objects(record, "predicates")]
+    for verb in _objects(record, "rejected"):
+        verbs.insert(msgspec.convert(verb.get("index", len(verbs)), int), _predicate_fields(verb))
+    return {"source": "file", **record, "predicates": verbs}
+
+
+def _predicate_fields(record: Record) -> Record:
+    return {
+        **record,
+        "verb_class": _label_fields("class", record),
+        "arguments": [_argument_fields(each) for each in _objects(record, "arguments")],
+        "removed": [_argument_fields(each) for each in _objects(record, "removed")],
+    }
+
+
+def _argument_fields(record: Record) -> Record:
+    return {**record, **{name: _label_fields(name, record) for name in ("propbank", "role")}}
+
+
+def _label_fields(name: str, record: Record) -> Record:
+    """The plain keys have the last word, since they are the ones that scripts change."""
+    value, source = record.get(name), record.get(f"{name}_source")
+    if source is None:
+        return {"gold": value}
+    if source not in ("model", "gold", "user"):
+        raise InputError(f"{name}_source is “{source}”, not model, gold or user")
+    if source == "model":
+        return {"model": value or "", "probability": record.get(f"{name}_probability")}
+    opinions = msgspec.convert(record.get(f"{name}_opinions") or {}, Record)
+    return {**opinions, "user": None, source: value or ""}
+
+
+def _objects(record: Record, key: str) -> list[Record]:
+    value = record.get(key) or []
+    if not isinstance(value, list) or not all(isinstance(each, dict) for each in value):
+        raise InputError(f"“{key}” is not a list of objects")
+    return value
+
+
+def _check_offsets(sentence: Sentence) -> None:
+    spans: list[Span | None] = []
+    for parse in sentence.parses:
+        for predicate in parse.predicates:
+            spans.append(predicate.span)
+            spans += (span for each in predicate.arguments for span in (each.head, each.span))
+    for start, end in filter(None, spans):
+        if not 0 <= start <= end <= (len(sentence.text) or end):
+            raise InputError(f"the offsets [{start}, {end}] lie outside the text")
