@@ -50,6 +50,22 @@ FORMATS = (
         r'(?i)\A(?:\s*(?:#|;|NOTE: ).*\n)*\s*\[\s*(?:<[^>]*>\s*)?(?:".*"\s*)?(?:L?TOP|INDEX|RELS)\s*:',
     ),
     Format("JSON Lines", "jsonl", (".jsonl", ".ndjson"), r'\A\s*\{.*"(?:text|parses)"\s*:', True),
+    Format("AnCora XML", "ancora", (".xml",), r"\A\s*<(?s:.*?)(?:article|sentence)[\s>]"),
+    Format(
+        "CoNLL-U",
+        "conllu",
+        (".conllu",),
+        r"(?m)\A(?:\s*#.*\n)*\s*1(?:-\d+)?(?:\t[^\t\n]*){5}\t(?:\d+|_)(?:\t[^\t\n]*){3}$",
+        True,
+    ),
+    Format(
+        "CoNLL-2009",
+        "conll2009",
+        (".conll09", ".conll2009"),
+        r"\A(?:\s*#.*\n)*\s*1(?:[ \t]+\S+){7}(?:[ \t]+(?:\d+|_)){2}(?:[ \t]+[a-zA-Z_]\S*){2}",
+        True,
+    ),
+    Format("CESS trees", "cess", (".tbf",), r"\A\s*\(\s*\(\s*S[-.*\w]*\s+\((?![A-Z]{2})"),
     Format(
         "CoNLL-2012 columns",
         "conll2012",
@@ -57,6 +73,8 @@ FORMATS = (
         r"\A(?:\s*#.*\n)*\s*\S+[ \t]+\d+[ \t]+[01](?:[ \t]+\S+){2}[ \t]+\S*[-*]\S*(?:[ \t]+\S+){2}",
         True,
     ),
+    Format("CSV", "table", (".csv",), r"\A.*\bkey,.*,role_source\b", True, "utf-8-sig"),
+    Format("TSV", "tsv", (".tsv",), r"\A.*\bkey\t.*\trole_source\b", True, "utf-8-sig"),
     TEXT,
 )
 

@@ -74,7 +74,10 @@ def from_record(record: object) -> Sentence:
         "id": "" if identifier is None else str(identifier),
         "parses": [_parse_fields(parse) for parse in _objects(record, "parses")],
     }
-    sentence = msgspec.convert(fields, Sentence)
+    try:
+        sentence = msgspec.convert(fields, Sentence)
+    except msgspec.ValidationError as error:
+        raise InputError(str(error)) from None
     _check_offsets(sentence)
     return sentence
 

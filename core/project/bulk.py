@@ -1,0 +1,100 @@
+"""One edit made in many places: first as a preview, then as one step."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Literal, NamedTuple, cast, get_args
+
+from thetamap.core.errors import InputError
+from thetamap.core.progress import Progress, silent
+from thetamap.core.project import edits
+from thetamap.core.project.edits import Edit, Step
+from thetamap.core.project.places import Place
+from thetamap.core.project.store import Project
+from thetamap.core.records import NO_LABEL, Sentence, Status
+
+Field = Literal["class", "role", "propbank", "status"]
+
+
+class Change(NamedTuple):
+    place: Place
+    id: str
+    lemma: str
+    filler: str
+    old: str
+    new: str
+    layer: str = ""
+
+
+class Plan(NamedTuple):
+    step: Step
+    changes: list[Change]
+    kept: int
+    """How many were left alone because a person had decided otherwise."""
+
+
+def plan(
+    project: Project,
+    places: Sequence[Place],
+    field: Field,
+    value: str,
+    progress: Progress = silent,
+    overwrite: bool = False,
+) -> Plan:
+    """What setting a label or a status in these places would do. Nothing is changed."""
+    if field == "status" and value not in get_args(Status):
+        raise InputError(f"“{value}” is not one of {', '.join(get_args(Status))}")
+    made: list[Edit] = []
+    changes, kept = [], 0
+    groups = {n: list(group) for n, group in groupby(sorted(places, key=_code), _sentence)}
+    for sentence, group in zip(
+        project.sentences(list(groups), progress=progress), groups.values(), strict=True
+    ):
+        for place in _targets(sentence, group, field):
+            verb, argument = place.items(sentence)
+            if verb is None:
+                continue
+            if field == "status":
+                old, decided = (
+                    str(verb.status),
+                    verb.status not in ("new", value) and value != "new",
+                )
+                step = edits.set_status(sentence, place, cast(Status, value))
+            else:
+                label = edits.label_of(verb, argument, field)
+                old, decided = label.value or NO_LABEL, label.user not in (None, value)
+                step = edits.set_label(sentence, place, field, value)
+            if decided and not overwrite:
+                kept += 1
+            elif step.edits:
+                made += step.edits
+                filler = edits.words(sentence, argument)
+                changes.append(Change(place, sentence.id, verb.lemma, filler, old, value, field))
+    name = edits.LAYER_NAMES.get(field, field)
+    description = f"Set {name} to {value or 'none'} in {counted(len(changes), 'place')}"
+    return Plan(Step(description, tuple(made)), changes, kept)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _targets(sentence: Sentence, places: list[Place], field: Field) -> list[Place]:
+    """Each argument once, or each verb once if the field is a verb's."""
+    if field in ("role", "propbank"):
+        if any(place.argument is None for place in places):
+            raise InputError("these are not arguments: add role:, propbank: or slot: to the search")
+        return list(dict.fromkeys(places))
+    if all(place.verb is not None for place in places):
+        return list(dict.fromkeys(place._replace(argument=None) for place in places))
+    if field == "class":
+        raise InputError("these are whole sentences: add lemma: to the search")
+    verbs = sentence.parses[0].predicates if sentence.parses else ()
+    return [Place(places[0].sentence, at) for at in range(len(verbs))]
+
+
+def _code(place: Place) -> int:
+    return place.code
+
+
+def _sentence(place: Place) -> int:
+    return place.sentence

@@ -1,0 +1,91 @@
+"""Labelling or parsing a project's sentences again. The edits stay, and are laid over the result.
+
+Each sentence is replaced whole, so stopping half way leaves a sound project.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace as with_fields
+from pathlib import Path
+
+from thetamap.core.pipeline.batches import label_stream
+from thetamap.core.pipeline.engine import Engine, Settings
+from thetamap.core.progress import Progress, silent
+from thetamap.core.project import shelf
+from thetamap.core.project.overlay import find_reading
+from thetamap.core.project.store import Project, note_model
+from thetamap.core.records import Sentence, replace
+
+
+def relabel(
+    project: Project, settings: Settings, progress: Progress = silent, jobs: int | None = 1
+) -> None:
+    """Give the stored readings the labels of another model, which becomes the project's."""
+    project.database.check_writable()
+    everything = with_fields(settings, readings=None)
+    labelled = label_stream(_stored(project, range(len(project))), everything, jobs)
+    _store(project, labelled, "Labelling", len(project), progress)
+    with project.database.writing() as db:
+        note_model(db, settings.model)
+        db.execute("UPDATE lessons SET cursor = 0")
+    if project.engine.settings.model != settings.model:
+        project.engine = Engine(settings)
+
+
+def reparse(
+    project: Project,
+    settings: Settings,
+    numbers: Sequence[int] | None = None,
+    progress: Progress = silent,
+    jobs: int | None = 1,
+) -> None:
+    """Parse English text afresh. A sentence that now fails keeps the readings that it had."""
+    project.database.check_writable()
+    numbers = range(len(project)) if numbers is None else numbers
+    texts = (
+        replace(sentence, parses=(), error=None)
+        for sentence in _stored(project, numbers)
+        if sentence.language == "en" and sentence.text.strip()
+    )
+    _store(project, label_stream(texts, settings, jobs), "Parsing", len(numbers), progress)
+
+
+def import_annotation(project: Project, paths: Sequence[Path], progress: Progress = silent) -> int:
+    """Align annotation with the sentences that it covers, and return how many those are."""
+    from thetamap.core.pipeline.english_annotation import annotate
+
+    project.database.check_writable()
+    total = len(project)
+
+    def bare() -> Iterator[Sentence]:
+        for done, sentence in enumerate(_stored(project, range(total))):
+            progress("Aligning", done, total)
+            yield replace(sentence, annotation=())
+
+    covered = (sentence for sentence in annotate(bare(), paths, progress) if sentence.annotation)
+    settings = with_fields(project.engine.settings, readings=None)
+    return len(project.append(label_stream(covered, settings, 1)))
+
+
+def _stored(project: Project, numbers: Iterable[int]) -> Iterator[Sentence]:
+    """Without edits, but with a chosen reading that only the log still has."""
+    for number in numbers:
+        with project.database.reading() as db:
+            sentence, shown = shelf.stored(db, number), shelf.shown(db, number)
+        for chosen in (parse for parse in shown.parses if parse.chosen):
+            if find_reading(sentence.parses, chosen) is None:
+                fresh = replace(chosen, chosen=False, predicates=())
+                sentence = replace(sentence, parses=(*sentence.parses, fresh))
+        yield sentence
+
+
+def _store(
+    project: Project, sentences: Iterable[Sentence], stage: str, total: int, progress: Progress
+) -> None:
+    def sound() -> Iterator[Sentence]:
+        progress(stage, 0, total)
+        for done, sentence in enumerate(sentences, 1):
+            progress(stage, done, total)
+            if sentence.parses and not sentence.error:
+                yield sentence
+
+    project.append(sound())
