@@ -12,6 +12,10 @@ from thetamap.core.errors import ThetamapError
 # The words of each command, and the module and name of its click command.
 _COMMANDS = {
     "label": "label:label",
+    "export": "project:export",
+    "import": "project:import_",
+    "agreement": "project:agreement",
+    "evaluate queue": "project:queue",
 }
 
 

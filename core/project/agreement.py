@@ -34,7 +34,7 @@ def compare(project: Project, other: str | PathLike[str], progress: Progress = s
     proposals = dict(sorted(from_colleague(project, Path(other), [], progress).items()))
     sentences = project.sentences(list(proposals), progress=progress)
     for sentence, (number, proposed) in zip(sentences, proposals.items(), strict=True):
-        for edit, _ in proposed:
+        for edit, *_ in proposed:
             here, value = comparing.ours(sentence, number, edit), edit.value or NO_LABEL
             if not here.decided or edit.field == "comment":
                 continue

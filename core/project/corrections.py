@@ -8,6 +8,7 @@ from typing import NamedTuple, get_args
 from thetamap.core.errors import InputError
 from thetamap.core.formats import table
 from thetamap.core.formats.keys import Key, find
+from thetamap.core.formats.table_writer import one_line
 from thetamap.core.progress import Progress
 from thetamap.core.project import edits, shelf
 from thetamap.core.project.comparing import Matcher
@@ -25,7 +26,8 @@ _PROPBANK = re.compile(r"(?:ARG|A)[- ]?(?:([0-5AL])|(M)(?:[-_ ]([A-Z]{3}))?)")
 class Proposal(NamedTuple):
     edit: Edit
     replaces: str | None = None
-    """The value that its author saw and changed. Replacing that is no conflict."""
+    """The decision that its author saw and changed. Replacing that one is no conflict."""
+    changed: bool = True
 
 
 def from_table(
@@ -52,7 +54,7 @@ def from_table(
     proposals: dict[int, list[Proposal]] = {}
     for (number, _, _, field), rows in sorted(found.items()):
         # A verb's class is on each of its rows, and it is enough to change one.
-        changed = [each for each in rows if each[1].replaces != each[1].edit.value] or rows
+        changed = [each for each in rows if each[1].changed] or rows
         if len({each.edit.value for _, each in changed}) == 1:
             proposals.setdefault(number, []).append(changed[0][1])
         else:
@@ -132,10 +134,13 @@ def _proposals(
         except InputError as error:
             problems.append(f"{where}: {error}")
             continue
-        theirs = row.get(f"{field}_source", "").lower() == "user"
-        if value != old or theirs or (field in ("status", "comment") and value not in ("new", "")):
+        source = row.get(f"{field}_source")
+        is_label = field not in ("status", "comment")
+        decided = (source or "").lower() == "user" if is_label else old not in ("new", "")
+        if value != old or (decided and field in before):
             edit = edits.make(sentence, 0, verb, target, field, value)
-            yield Proposal(edit, before.get(field))
+            seen = before.get(field) if decided or source is None else None
+            yield Proposal(edit, seen, value != old)
 
 
 def _items(sentence: Sentence, key: Key, row: table.Row) -> tuple[Predicate, Argument | None]:
@@ -156,7 +161,7 @@ def _current(verb: Predicate, argument: Argument | None, field: Field) -> str:
     if field == "status":
         return verb.status
     if field == "comment":
-        return table.one_line(verb.comment).strip()
+        return one_line(verb.comment).strip()
     if field == "class":
         return verb.verb_class.value or NO_LABEL
     label = argument and (argument.role if field == "role" else argument.propbank)
@@ -169,7 +174,7 @@ def _with_acceptance(
     """Accepting a verb in a table makes its other labels the person's, as in the window."""
     yield from proposals
     targets = {(each.edit.verb_key, each.edit.argument_key, each.edit.field) for each in proposals}
-    for edit, _ in proposals:
+    for edit, *_ in proposals:
         if (edit.field, edit.value) == ("status", "accepted"):
             sentence = next(project.sentences([number]))
             place = Place(number, find(sentence.parses[0].predicates, edit.verb_key))

@@ -42,7 +42,7 @@ def plan(
     for sentence, (number, proposed) in zip(sentences, proposals.items(), strict=True):
         place = {"document": sentence.document, "position": sentence.position}
         moved = [replace(each.edit, **place) for each in proposed]
-        for edit, (_, replaces) in zip(moved, proposed, strict=True):
+        for edit, (_, replaces, _) in zip(moved, proposed, strict=True):
             here = comparing.ours(sentence, number, edit)
             value = edit.value or NO_LABEL
             if here.decided and here.value == value:

@@ -1,0 +1,150 @@
+"""The commands that work on a project: export, import, agreement and the queue's evaluation."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from thetamap.core.cli._shared import PATH, print_table, progress_bar
+
+if TYPE_CHECKING:
+    from thetamap.core.project.comparing import Conflict
+
+
+@click.command()
+@click.argument("project", type=PATH)
+@click.option(
+    "-o", "--output", type=PATH, help="The file to write. Its extension picks the format."
+)
+@click.option("--search", "query", metavar="QUERY", help="Only the sentences that a search finds.")
+@click.option("--reviewed", is_flag=True, help="Only the verbs that a person has accepted.")
+def export(project: Path, output: Path | None, query: str | None, reviewed: bool) -> None:
+    """Write a project's labels, with its edits.
+
+    The formats are .jsonl, .csv, .tsv, .conll, .mrs and .thetamap, and for Spanish and Catalan
+    .conllu and .conll09. Without -o, JSON Lines goes to standard output.
+
+    \b
+    Examples:
+      thetamap export wsj20.thetamap -o roles.csv
+      thetamap export wsj20.thetamap --reviewed -o checked.jsonl
+      thetamap export wsj20.thetamap --search "lemma:break role:Instrument" -o break.conll
+    """
+    from thetamap.core import formats
+    from thetamap.core.project import Project, exporting, search
+    from thetamap.core.project.bulk import counted
+
+    with Project.open(project) as opened, progress_bar() as progress:
+        numbers = None if query is None else search.find(opened, query).sentences
+        if output is None or output == Path("-"):
+            jsonl = formats.output_format(Path("-.jsonl"))
+            formats.write_stream(opened.sentences(numbers, reviewed), jsonl)
+            return
+        written = exporting.export(opened, output, numbers, reviewed, progress)
+    click.echo(f"Wrote {counted(written, 'sentence')} to {output}", err=True)
+
+
+@click.command("import")
+@click.argument("project", type=PATH)
+@click.argument("table", type=PATH)
+@click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
+@click.option(
+    "--conflicts",
+    type=click.Choice(["ours", "theirs"]),
+    help="Whose decision stands where the two differ. Without this ours do, and the status is 1.",
+)
+def import_(project: Path, table: Path, dry_run: bool, conflicts: str | None) -> None:
+    """Take corrections back from a spreadsheet or a colleague.
+
+    TABLE is an exported .csv or .tsv that has been edited, or a colleague's .thetamap or .jsonl.
+    What changed becomes one step, which the window can undo. Conflicts and rows that cannot be
+    used are listed, and the rest is imported.
+
+    \b
+    Examples:
+      thetamap import wsj20.thetamap roles.csv
+      thetamap import mine.thetamap theirs.thetamap --dry-run
+    """
+    from thetamap.core.errors import InputError
+    from thetamap.core.project import Project, merging
+    from thetamap.core.project.bulk import counted
+
+    with Project.open(project) as opened, progress_bar() as progress:
+        merge = merging.plan(opened, table, progress, theirs=conflicts == "theirs")
+        if not dry_run:
+            opened.apply(merge.step, progress)
+    if dry_run and merge.changes:
+        rows = [(c.id, c.lemma, c.filler, c.layer, c.old, c.new) for c in merge.changes]
+        print_table("Changes", ("sentence", "verb", "argument", "layer", "from", "to"), rows)
+    _print_conflicts("Conflicts", merge.conflicts)
+    for problem in merge.problems:
+        click.echo(f"thetamap: {problem}", err=True)
+    done = f"{'Would import' if dry_run else 'Imported'} {counted(len(merge.changes), 'change')}"
+    click.echo(f"{done}; {counted(len(merge.conflicts), 'conflict')}.")
+    if merge.conflicts and not conflicts:
+        raise InputError("conflicts were left as they are: choose with --conflicts", table)
+    if merge.problems:
+        raise click.exceptions.Exit(1)
+
+
+@click.command()
+@click.argument("ours", type=PATH)
+@click.argument("theirs", type=PATH)
+def agreement(ours: Path, theirs: Path) -> None:
+    """Cohen's kappa for two annotators, and where they disagree.
+
+    It covers the labels that both have set or accepted. OURS is a project, and THEIRS is a
+    project or an export.
+
+    \b
+    Example:
+      thetamap agreement ana.thetamap ben.thetamap
+    """
+    from thetamap.core.project import Project
+    from thetamap.core.project.agreement import compare
+
+    with Project.open(ours) as opened, progress_bar() as progress:
+        result = compare(opened, theirs, progress)
+    print_table("Agreement", ("layer", "labels", "observed", "kappa"), result.layers)
+    _print_conflicts("Disagreements", result.disagreements)
+
+
+@click.command()
+@click.argument("corpora", nargs=-1, required=True, type=PATH)
+@click.option(
+    "--annotation",
+    multiple=True,
+    type=PATH,
+    help="PropBank and SemLink, or any annotated file. Give it once for each.",
+)
+@click.option("--model", type=PATH, help="A model of your own.")
+def queue(corpora: tuple[Path, ...], annotation: tuple[Path, ...], model: Path | None) -> None:
+    """How soon the review queue brings up the model's errors.
+
+    A simulated annotator works down the queue, and corrects each verb from the annotation.
+
+    \b
+    Example:
+      thetamap evaluate queue redwoods/wsj20 \\
+          --annotation propbank-wsj.tar.xz --annotation semlink-1.2.2c.tar.xz
+    """
+    from thetamap.core import formats
+    from thetamap.core.pipeline.batches import label_stream
+    from thetamap.core.pipeline.engine import Engine, Settings
+    from thetamap.core.pipeline.english_annotation import annotate
+    from thetamap.core.project.simulation import simulate
+
+    settings = Settings(model=model)
+    with progress_bar() as progress:
+        sentences = annotate(formats.read(corpora), annotation, progress)
+        annotated = (sentence for sentence in sentences if sentence.annotation)
+        result = simulate(label_stream(annotated, settings, 1), Engine(settings), progress)
+    title = f"Errors met, of {result.errors:,} wrong labels on {result.verbs:,} annotated verbs"
+    header = "queue %", "verbs", "errors met", "share %", "in text order %", "best possible %"
+    print_table(title, header, result.checkpoints)
+
+
+def _print_conflicts(title: str, conflicts: "list[Conflict]") -> None:
+    if conflicts:
+        rows = [(c.id, c.lemma, c.filler, c.layer, c.ours, c.theirs) for c in conflicts]
+        print_table(title, ("sentence", "verb", "argument", "layer", "ours", "theirs"), rows)
