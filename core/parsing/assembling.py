@@ -1,0 +1,101 @@
+"""From a tagging and the linker's scores to a whole analysis, with spans and properties."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from thetamap.core.graph import split_predicate
+from thetamap.core.parsing.inventory import BINDER_START, INDEX, START, TOP
+from thetamap.core.parsing.linking import NEVER, Linking, Slot
+from thetamap.core.parsing.model import Model, RowScores, Scores
+from thetamap.core.parsing.nodes import Analysis, Node
+from thetamap.core.parsing.tagging import Tagging
+from thetamap.core.parsing.tokens import Token, spell
+
+
+@cache
+def _agreement(sorts: tuple[str, ...]) -> Scores:
+    """What each sort earns, in right properties less wrong ones, if another is the true one."""
+    properties = [
+        {sort[0:1], *zip(sort.split()[1::2], sort.split()[2::2], strict=True)} for sort in sorts
+    ]
+    return np.array([[len(a & b) - 0.47 * len(a) for a in properties] for b in properties], "f")
+
+
+@cache
+def _is_quantifier(predicate: str) -> bool:
+    return split_predicate(predicate)[1] == "q" or predicate.endswith(("_q", "_q_i"))
+
+
+class Assembler:
+    """Holds what does not depend on the links: predicates and their variables."""
+
+    def __init__(
+        self, model: Model, tokens: Sequence[Token], tagging: Tagging, scores: RowScores
+    ) -> None:
+        self._model, self._tokens, self.scores = model, tokens, scores
+        self.tagging = tagging
+        rows = list(tagging.nodes())
+        self.anchors = [-1, *(token for token, _, _ in rows)]
+        """The token of each row."""
+        self.predicates = {
+            row: word.predicate if symbol[0] in "*/" else symbol
+            for row, (_, symbol, word) in enumerate(rows, 1)
+            if symbol
+        }
+        names = model.inventory.sorts
+        earnings = np.einsum("ij,jk->ik", np.exp(scores.sorts), _agreement(tuple(names)))
+        earnings[:, [0, names.index("q")]] = NEVER
+        best = earnings.argmax(1).tolist()
+        self._sorts = {
+            row: "q" if _is_quantifier(predicate) else names[best[row]]
+            for row, predicate in self.predicates.items()
+        }
+        if not any(sort != "q" for sort in self._sorts.values()):
+            row = min(self.predicates)
+            self.predicates[row], self._sorts[row] = "unknown", "e"
+
+    def link(self, forced: Mapping[Slot, int]) -> Linking:
+        types = {row: sort[0] for row, sort in self._sorts.items()}
+        return Linking(self._model, self.scores, self.predicates, types, forced)
+
+    def analysis(self, linking: Linking) -> Analysis:
+        inventory = self._model.inventory
+        positions = {row: position for position, row in enumerate(linking.types)}
+        binders = (self.scores.binders[:, 1:].argmax(1) + 1).tolist()
+        ends = self._span_ends(linking).T.tolist()
+        nodes = []
+        for row, kind in linking.types.items():
+            first, last, binder_first, binder_last = ends[row]
+            node = Node(self.predicates[row], self.anchors[row], (first, last), self._sorts[row])
+            if kind == "x" and row not in linking.bound:
+                node.binder = inventory.binders[binders[row]]
+                node.binder_stretch = binder_first, binder_last
+            if node.predicate in inventory.constants:
+                words = spell(self._tokens[first : last + 1])
+                node.constant = inventory.constants[node.predicate].get(words.lower(), words)
+            node.unfilled = _required(inventory.roles.get(node.predicate, ""))
+            nodes.append(node)
+        for (channel, row), (target, label) in linking.links.items():
+            if row:
+                nodes[positions[row]].links[channel] = positions[target], label
+        top, index = (positions[linking.links[channel, 0][0]] for channel in (TOP, INDEX))
+        return Analysis(nodes, top, index)
+
+    def _span_ends(self, linking: Linking) -> NDArray[np.intp]:
+        """By span channel and row, a token. A span has its node's anchor inside."""
+        anchors = np.array(self.anchors)
+        pointers = self.scores.pointers[START:].copy()
+        pointers[0::2, anchors[:, None] < anchors] = NEVER
+        pointers[1::2, anchors[:, None] > anchors] = NEVER
+        ends: NDArray[np.intp] = anchors[pointers.argmax(2)]
+        return ends
+
+
+@cache
+def _required(roles: str) -> tuple[tuple[str, str], ...]:
+    """The roles that an EP shows even without a filler, with a type that needs no quantifier."""
+    pairs = (role.split(":") for role in roles.split() if not role.endswith("?"))
+    return tuple((role, "i" if set(kinds) <= set("exi") else "u") for role, kinds in pairs)

@@ -1,0 +1,82 @@
+"""The built-in parser: a neural one, trained on the Redwoods treebank."""
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from thetamap.core.files import resource
+from thetamap.core.parsing import check_readings, refusal
+from thetamap.core.parsing.assembling import Assembler
+from thetamap.core.parsing.model import Model
+from thetamap.core.parsing.nodes import write_mrs
+from thetamap.core.parsing.search import first_reading, further_readings
+from thetamap.core.parsing.tagging import Tagger
+from thetamap.core.parsing.tokens import Token, tokenize
+from thetamap.core.records import Parse, Sentence, replace
+
+SOURCE = "builtin"
+_BATCH_TOKENS = 200
+
+
+class BuiltinParser:
+    """Parses with `threads` cores, by default all. `path` is from ``thetamap train parser``.
+
+    >>> [sentence] = BuiltinParser().parse([Sentence("1", "It rained.")], readings=1)
+    >>> "_rain_v_1<3:9>" in sentence.parses[0].mrs
+    True
+    """
+
+    def __init__(self, path: Path | None = None, threads: int | None = None) -> None:
+        self._model = Model(path or resource("parser.model"))
+        self._threads = threads or os.cpu_count() or 1
+
+    def parse(self, sentences: Sequence[Sentence], readings: int) -> list[Sentence]:
+        check_readings(readings)
+        results = [replace(s, parses=(), error=refusal(s.text)) for s in sentences]
+        tokens = {i: tokenize(s.text) for i, s in enumerate(results) if s.error is None}
+        batches = list(_batches(tokens))
+        with ThreadPoolExecutor(self._threads) as pool:
+            parsed = pool.map(
+                partial(self._parse_batch, readings=readings),
+                ([tokens[i] for i in batch] for batch in batches),
+            )
+            for batch, all_parses in zip(batches, parsed, strict=True):
+                for i, parses in zip(batch, all_parses, strict=True):
+                    results[i] = replace(results[i], parses=parses)
+        return results
+
+    def close(self) -> None:
+        """There is nothing to release but memory."""
+
+    def _parse_batch(self, batch: list[list[Token]], readings: int) -> list[tuple[Parse, ...]]:
+        model = self._model
+        encoded = [model.encoder.encode(tokens) for tokens in batch]
+        taggers = [
+            Tagger(model, *each) for each in zip(batch, encoded, model.tag(encoded), strict=True)
+        ]
+        linked = model.link([tagger.rows(tagger.best) for tagger in taggers])
+        results = []
+        for tokens, tagger, scores in zip(batch, taggers, linked, strict=True):
+            found = [first_reading(Assembler(model, tokens, tagger.best, scores))]
+            if readings > 1:
+                found += further_readings(model, tokens, tagger, found[0], readings - 1)
+            parses = (
+                Parse(SOURCE, round(score, 3), write_mrs(assembler.analysis(linking), tokens))
+                for score, assembler, linking in found
+            )
+            results.append(tuple(parses))
+        return results
+
+
+def _batches(tokens: dict[int, list[Token]]) -> Iterator[list[int]]:
+    """Sentences of like length, the longest first so that all threads finish together."""
+    batch: list[int] = []
+    for i in sorted(tokens, key=lambda i: -len(tokens[i])):
+        if batch and len(batch) * len(tokens[batch[0]]) >= _BATCH_TOKENS:
+            yield batch
+            batch = []
+        batch.append(i)
+    if batch:
+        yield batch

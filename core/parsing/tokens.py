@@ -1,0 +1,75 @@
+"""Words and punctuation marks, in a plain spelling, with their places in the text as it is."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from thetamap.core.records import Span
+
+# Wikipedia markup as the Redwoods profiles have it: ⌊>link>⌋, ⌊=Heading¦2=⌋.
+_MARKUP = re.compile(r"¦[^⌊⌋]*+(?:⌋|(?=⌊))|⌊.|.⌋")
+_PLAIN = str.maketrans("‘’‚‛ʼ´`′“”„‟«»″‐‑−", "''''''''" + '"""""""' + "---")
+# Accents, soft hyphens and word joiners, which stay inside their word.
+_LETTER = r"[^\W_][\u0300-\u036f\u00ad\u2060]*+"
+_TOKEN = re.compile(
+    rf"""(?:[^\W\d_]\.)+[^\W\d_]\b(?!-)    # U.S, whose last stop may end the sentence too
+    | \d+(?:[.,:]\d+)+
+    | (?:{_LETTER})+(?:(?:(?<=n)'t|&(?=\w)|'(?!(?:s|d|m|re|ve|ll)\b)(?=\w))(?:{_LETTER})*)*
+    | '(?:s|d|m|re|ve|ll)\b
+    | -{{2,}} | \.{{3,}} | '' | \S""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_SPELLINGS = {"''": '"', "—": "--", "―": "--", "---": "--"}
+_SILENT = {"So", "Sk", "Cf", "Cc", "Cs", "Co", "Cn", "Mn", "Me"}
+
+
+class Token(NamedTuple):
+    form: str
+    start: int
+    end: int
+
+
+def markup_spans(text: str) -> list[Span]:
+    """The stretches of `text` that are markup, which parsers skip.
+
+    >>> markup_spans("In ⌊>Africa>⌋")
+    [(3, 5), (11, 13)]
+    """
+    return [match.span() for match in _MARKUP.finditer(text)]
+
+
+def blank_markup(text: str) -> str:
+    """The text with spaces in place of its markup, so that offsets hold."""
+    return _MARKUP.sub(lambda match: " " * len(match[0]), text)
+
+
+def tokenize(text: str) -> list[Token]:
+    """Split a sentence, leaving out markup, emoji and invisible characters.
+
+    >>> [token.form for token in tokenize("Kim’s dog didn’t eat 2.5 ⌊>pies>⌋ 🥧.")]
+    ['Kim', "'s", 'dog', "didn't", 'eat', '2.5', 'pies', '.']
+    """
+    tokens = []
+    for match in _TOKEN.finditer(blank_markup(text).translate(_PLAIN)):
+        form, (start, end) = match[0], match.span()
+        if not (form.isascii() and form.isprintable()):
+            form = _plain(form)
+        if form == "–":  # An en dash is a hyphen in a range, and a dash between spaces.
+            form = "--" if text[end : end + 1].isspace() else "-"
+        if form:
+            tokens.append(Token(_SPELLINGS.get(form, form), start, end))
+    return tokens
+
+
+def spell(tokens: Sequence[Token]) -> str:
+    """The words with one space wherever the text has any."""
+    gaps = [False] + [a.end < b.start for a, b in zip(tokens, tokens[1:], strict=False)]
+    return "".join(" " * gap + token.form for gap, token in zip(gaps, tokens, strict=False))
+
+
+def _plain(form: str) -> str:
+    if form != "°" and unicodedata.category(form[0]) in _SILENT:
+        return ""
+    composed = unicodedata.normalize("NFKC", form.replace("\u00ad", "").replace("\u2060", ""))
+    return "".join(composed.split())

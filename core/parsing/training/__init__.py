@@ -1,0 +1,1 @@
+"""Making the built-in parser. Only `network`, `fitting` and `export` need torch."""

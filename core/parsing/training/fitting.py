@@ -1,0 +1,146 @@
+"""The training loop. It saves its state now and then, and carries on from there."""
+
+import random
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+from torch.nn import functional
+
+from thetamap.core.files import replacing
+from thetamap.core.parsing.inventory import LINKS, Inventory
+from thetamap.core.parsing.training.anchoring import Example
+from thetamap.core.parsing.training.batches import IGNORED, Arrays, Batcher
+from thetamap.core.parsing.training.network import Layer, Network
+from thetamap.core.progress import Progress
+
+_ENCODER_RATE, _HEAD_RATE = 3.5e-4, 2e-3
+_WARM_UP, _DECAY_SHARE, _SAVE_EVERY = 120, 0.75, 100
+# At these steps each layer's feed-forward part is cut to this width, for speed.
+_PRUNING = {100: 1344, 200: 1152, 300: 1024}
+_MOMENTS = ("exp_avg", "exp_avg_sq", "step")
+
+
+def losses(network: Network, arrays: Arrays) -> dict[str, tuple[Tensor, Tensor]]:
+    """For each kind of decision, the scores and the right answers."""
+    batch = {name: torch.from_numpy(array) for name, array in arrays.items()}
+    tagger, linker = network.tagger, network.linker
+    vectors, lexical, phrasal, queries = tagger(batch["pieces"], batch["starts"], batch["features"])
+    pointers, sorts, binders, sources, targets = linker(
+        vectors, batch["tokens"], batch["symbols"], batch["senses"]
+    )
+    named = batch["choices"] != IGNORED
+    rivals = batch["candidates"][named]
+    senses = (tagger.candidates(rivals).sum(2) * queries[named].unsqueeze(1)).sum(2)
+    sentence, link, row = (batch["labels"] != IGNORED).nonzero(as_tuple=True)
+    target = batch["pointers"][sentence, link, row]
+    ends = sources[sentence, row] + targets[sentence, target] + linker.channels(link)
+    return {
+        "lexical": (lexical, batch["lexical"]),
+        "phrasal": (phrasal, batch["phrasal"]),
+        "senses": (senses.masked_fill(rivals[..., 1] == 0, -1e4), batch["choices"][named]),
+        "links": (pointers[:, :LINKS], batch["pointers"][:, :LINKS]),
+        "spans": (pointers[:, LINKS:], batch["pointers"][:, LINKS:]),
+        "sorts": (sorts, batch["sorts"]),
+        "binders": (binders, batch["binders"]),
+        "labels": (linker.labels(ends.relu()), batch["labels"][sentence, link, row]),
+    }
+
+
+class Trainer:
+    def __init__(self, inventory: Inventory, pretrained: Path, checkpoint: Path) -> None:
+        torch.manual_seed(0)
+        weights = load_file(pretrained)
+        self.network = Network(inventory, len(weights["embeddings.word_embeddings.weight"]))
+        self.network.tagger.load_pretrained(weights)
+        self.step = 0
+        self.loss = 0.0
+        self._batcher = Batcher(inventory)
+        self._checkpoint = checkpoint
+        self._moments: dict[str, dict[str, Tensor]] = {}
+        if checkpoint.exists():
+            self._resume()
+        self._optimizer = self._new_optimizer()
+
+    def fit(
+        self, examples: Sequence[Example], halved: Sequence[bool], steps: int, progress: Progress
+    ) -> None:
+        torch.set_flush_denormal(True)
+        for chosen in islice(self._batcher.plan(examples, halved), self.step, steps):
+            progress("Training", self.step, steps)
+            self.step += 1
+            arrays = self._batcher.batch([examples[i] for i in chosen], random.Random(self.step))
+            decay = (steps - self.step + 1) / (_DECAY_SHARE * steps)
+            self._update(arrays, min(self.step / _WARM_UP, 1, decay))
+            if self.step in _PRUNING:
+                self._prune(_PRUNING[self.step])
+            if self.step % _SAVE_EVERY == 0 or self.step == steps:
+                self._save()
+
+    def _update(self, arrays: Arrays, pace: float) -> None:
+        total = torch.zeros(())
+        for scores, answers in losses(self.network, arrays).values():
+            flat = scores.flatten(0, -2)
+            total = total + functional.cross_entropy(flat, answers.flatten(), reduction="sum")
+        loss = total / arrays["pieces"].size
+        loss.backward()
+        nn.utils.clip_grad_norm_(self.network.parameters(), 2.0, foreach=True)
+        for group, rate in zip(
+            self._optimizer.param_groups, (_ENCODER_RATE, _HEAD_RATE), strict=True
+        ):
+            group["lr"] = rate * pace
+        self._optimizer.step()
+        self._optimizer.zero_grad()
+        self.loss += (loss.item() - self.loss) * 0.02
+
+    def _new_optimizer(self) -> torch.optim.AdamW:
+        named = {name: p for name, p in self.network.named_parameters() if p.requires_grad}
+        pretrained = ("tagger.layers", "tagger.norm", "tagger.inject")
+        groups = [
+            {"params": [p for name, p in named.items() if name.startswith(pretrained) == wanted]}
+            for wanted in (True, False)
+        ]
+        optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
+        for name, parameter in named.items():
+            # Shared with the optimizer, which fills and updates them in place.
+            optimizer.state[parameter] = self._moments.setdefault(name, {})
+        return optimizer
+
+    def _prune(self, width: int) -> None:
+        """Keep the units whose loss would hurt most, going by Adam's estimate of curvature."""
+        for n, layer in enumerate(self.network.tagger.layers):
+            prefix = f"tagger.layers.{n}"
+            curvature = self._moments[f"{prefix}.contract.weight"]["exp_avg_sq"]
+            kept = (layer.contract.weight.detach() ** 2 * curvature).sum(0).topk(width).indices
+            _keep_units(layer, kept)
+            for name, axis in (("expand.weight", 0), ("expand.bias", 0), ("contract.weight", 1)):
+                moments = self._moments[f"{prefix}.{name}"]
+                for kind in _MOMENTS[:2]:
+                    moments[kind] = moments[kind].index_select(axis, kept)
+        self._optimizer = self._new_optimizer()
+
+    def _save(self) -> None:
+        state = {**self.network.state_dict(), "step": torch.tensor(self.step)}
+        for name, moments in self._moments.items():
+            state |= {f"{name}:{kind}": moments[kind] for kind in _MOMENTS}
+        with replacing(self._checkpoint) as scratch:
+            save_file(state, scratch)
+
+    def _resume(self) -> None:
+        state = load_file(self._checkpoint)
+        self.step = int(state.pop("step"))
+        for key in [key for key in state if ":" in key]:
+            name, _, kind = key.partition(":")
+            self._moments.setdefault(name, {})[kind] = state.pop(key).clone()
+        for layer in self.network.tagger.layers:
+            _keep_units(layer, torch.arange(len(state["tagger.layers.0.expand.bias"])))
+        self.network.load_state_dict(state)
+
+
+def _keep_units(layer: Layer, kept: Tensor) -> None:
+    layer.expand.weight = nn.Parameter(layer.expand.weight.detach()[kept])
+    layer.expand.bias = nn.Parameter(layer.expand.bias.detach()[kept])
+    layer.contract.weight = nn.Parameter(layer.contract.weight.detach()[:, kept].contiguous())
