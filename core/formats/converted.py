@@ -32,8 +32,8 @@ def sentence_of(decode: Callable[[Any], Any], item: object, place: str) -> Sente
         read_mrs(encoded)
     except InputError as error:
         return Sentence("", error=f"{place}: {error}")
-    except (*_DAMAGE, RecursionError) as error:
-        detail = f"“{error.args[0]}” is missing" if isinstance(error, KeyError) else str(error)
-        cause = " ".join(detail.split()) if not isinstance(error, AttributeError) else "incomplete"
+    except (*_DAMAGE, RecursionError, StopIteration) as error:
+        cause = f"“{error.args[0]}” is missing" if isinstance(error, KeyError) else "incomplete"
+        cause = getattr(error, "message", None) or cause
         return Sentence("", error=f"{place}: not a valid MRS or DMRS ({cause})")
     return Sentence(identifier, text, parses=(Parse("file", mrs=encoded),))

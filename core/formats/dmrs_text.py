@@ -15,9 +15,12 @@ from thetamap.core.formats.converted import sentence_of
 from thetamap.core.graph import MAX_CHARACTERS
 from thetamap.core.records import Sentence, replace
 
-_MARK = re.compile(r'"(?:[^"\\]|\\.)*+"|_\S+?_u_unknown|([({])|([)}])')
 _METADATA = re.compile(r"::(id|snt)\s+(.*?)\s*(?=\s::\w|$)")
-_START = re.compile(r"\s*dmrs\b[^{\[]*\{")
+_SIMPLE = re.compile(r"(?<![^\s}])(?=dmrs(?:\s+[^\s{]+)?\s*\{)")
+_START = re.compile(rf"{_SIMPLE.pattern}|(?<=\)) (?=\(\w+ / )")
+_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"|(\()|(\))')
+# pydelphin writes the sentence without escaping its quotation marks, and cannot read that back.
+_SURFACE = re.compile(r'\A([^{]*\{\s*\[(?:<[^>]*>)?\s*)"(.*?)"(?=(?:\s+\w+=\w+)*\s*\]\s*(?:\d|\}))')
 
 logging.getLogger("penman").setLevel(logging.ERROR)
 
@@ -31,7 +34,12 @@ def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
 
 
 def _decode(piece: str) -> Any:
-    return (dmrspenman if piece.startswith("(") else simpledmrs).decode(piece)
+    if piece.startswith("("):
+        return dmrspenman.decode(piece)
+    graph = simpledmrs.decode(_SURFACE.sub(r"\1", piece))
+    if surface := _SURFACE.match(piece):
+        graph.surface = surface[2].replace('\\"', '"')
+    return graph
 
 
 def _pieces(path: Path) -> Iterator[tuple[int, str, dict[str, str]]]:
@@ -39,27 +47,19 @@ def _pieces(path: Path) -> Iterator[tuple[int, str, dict[str, str]]]:
     piece, first, depth = "", 0, 0
     metadata: dict[str, str] = {}
     for number, line in numbered_lines(path):
-        comment = line.lstrip().startswith("#")
-        if piece and (_START.match(line) or line.startswith("# ::")):
-            yield first, piece.strip(), metadata
-            piece, depth, metadata = "", 0, {}
-        if comment:
-            metadata |= dict(_METADATA.findall(line))
-            continue
-        start = 0
-        for mark in (mark for mark in _MARK.finditer(line) if mark.lastindex):
-            depth += 1 if mark.lastindex == 1 else -1
-            if depth <= 0:
-                yield (
-                    first if piece else number,
-                    (piece + line[start : mark.end()]).strip(),
-                    metadata,
-                )
-                piece, depth, start, metadata = "", 0, mark.end(), {}
-        if line[start:].strip():
-            first = first if piece else number
-            piece += line[start:] + "\n"
+        line = line.strip().removeprefix("\ufeff")
+        for part in _START.split(line):
+            closed = piece.startswith("(") and depth <= 0
+            if piece and (closed or _SIMPLE.match(part) or part.startswith("# ::")):
+                yield first, piece, metadata
+                piece, depth, metadata = "", 0, {}
+            if line.startswith("#"):
+                metadata |= dict(_METADATA.findall(line))
+            elif part:
+                first = first if piece else number
+                piece += f"{part}\n"
+                depth += sum(len(left) - len(right) for left, right in _BRACKET.findall(part))
         if len(piece) > MAX_CHARACTERS:
             raise InputError(f"longer than the limit of {MAX_CHARACTERS:,} characters", path, first)
     if piece:
-        yield first, piece.strip(), metadata
+        yield first, piece, metadata

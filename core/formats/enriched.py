@@ -71,7 +71,7 @@ def _eps(verb: Predicate, graph: Graph, numbers: Iterator[int]) -> Iterator[str]
         probability = label.probability if label.source == "model" else None
         given |= {"source": label.source, "probability": probability}
         properties = " ".join(
-            f"{key.upper()}: {quote(str(value), safe='')}"
+            f"{key.upper()}: {_symbol(value)}"
             for key, value in given.items()
             if value not in (None, "")
         )
@@ -86,7 +86,9 @@ def _eps(verb: Predicate, graph: Graph, numbers: Iterator[int]) -> Iterator[str]
     for number, argument in enumerate(verb.arguments):
         head = _ep_at(graph, argument.node)
         filler = f" ARG2: {head.variable}" if head and head.variable else ""
-        about = {"argument": number, "slot": argument.slot, "node": argument.node}
+        via = _ep_at(graph, argument.via)
+        slot = None if via and via.predicate == argument.slot else argument.slot
+        about = {"argument": number, "slot": slot, "node": argument.node}
         about |= {"via": argument.via, "head": argument.head and "{}-{}".format(*argument.head)}
         for name, label in ("propbank_role", argument.propbank), ("verbnet_role", argument.role):
             if label.value or label.source in ("gold", "user"):
@@ -110,9 +112,9 @@ def _restored(sentence: Sentence, mrs: str) -> Sentence:
             elif not verbs:
                 raise InputError(f"{ep.predicate} comes before any verbnet_class")
             elif not (record := arguments.setdefault(given.get("argument"), {})):
-                slot = re.sub(
-                    r"^(?:arg\d?)$", lambda match: match[0].upper(), given.get("slot", "")
-                )
+                modifier = _ep_at(graph, via)
+                slot = given.get("slot", modifier.predicate if modifier else "")
+                slot = slot.upper() if re.fullmatch(r"arg\d?", slot) else slot
                 head = list(map(int, given["head"].split("-"))) if "head" in given else None
                 record |= {"slot": slot, "filler": name, "via": via, "head": head}
                 verbs[-1]["arguments"].append(record)
@@ -125,6 +127,11 @@ def _restored(sentence: Sentence, mrs: str) -> Sentence:
 
 def _ep_at(graph: Graph, node: int | None) -> EP | None:
     return graph.eps[node] if node is not None and 0 <= node < len(graph.eps) else None
+
+
+def _symbol(value: object) -> str:
+    """Percent-encoded. To pydelphin, whatever starts with an underscore is a predicate."""
+    return re.sub("^_", "%5F", quote(str(value), safe=""))
 
 
 def _string(text: str) -> str:

@@ -121,7 +121,9 @@ def _state(
     verb: Predicate, argument: Argument | None, removed: bool, edit: Edit
 ) -> tuple[str, bool]:
     if edit.field == "comment":
-        return verb.comment, bool(verb.comment)
+        # A table has each comment on one line.
+        same = index.fold(verb.comment) == index.fold(edit.value or "")
+        return (edit.value or "") if same else verb.comment, bool(verb.comment)
     if edit.field == "status":
         labelled = any(label.user is not None for label in index.verb_labels(verb))
         return verb.status, verb.status != "new" or (labelled and edit.value == "rejected")

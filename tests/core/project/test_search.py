@@ -1,0 +1,122 @@
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from thetamap.core.errors import InputError
+from thetamap.core.project import Place, overview, review, search, similar
+from thetamap.core.records import Label, replace
+
+
+def found(project, query):
+    return " ".join(
+        ".".join(str(part) for part in place[:3] if part is not None)
+        for place in search.find(project, query)
+    )
+
+
+def test_queries(project):
+    expected = {
+        "": "0 1 2 3 4 5",
+        "ADA -comet": "0",
+        '"the  window"': "1",
+        "“the window”": "1",
+        "zoe\u0308": "3",
+        "word:rain": "",
+        "word:rained|ada": "0 2 3",
+        "b*ke": "0 1",
+        "%": "",
+        "id:2 doc:dem*": "1",
+        "status:error": "5",
+        "lemma:break": "0.0 1.0",
+        "Lemma: Break vase": "0.0",
+        "lemma:rain|see": "2.0 3.1",
+        "class:see-30.1": "2.0",
+        "class:30.1-1": "2.0",
+        "class:45": "0.0 1.0",
+        "class:say": "3.0",
+        "class:5": "",
+        "pred:_break_v_1": "1.0",
+        "role:patient": "0.0.1 1.0.0",
+        "role:Patient role:Instrument": "0.0.1",
+        "lemma:break -has:Agent": "1.0",
+        "lemma:break -role:Patient": "0.0.0 0.0.2",
+        "slot:_with_p": "0.0.2",
+        "filler:comet": "2.0.1",
+        "pb:ARG2*": "0.0.2",
+        "p<0.8": "0.0 1.0 3.1",
+        "p >= 97%": "2.0 3.0",
+        "lemma:break role:Instrument p<0.8": "0.0.2",
+        "lemma:break role:Patient p<0.8": "",
+    }
+    assert {query: found(project, query) for query in expected} == expected
+
+
+def test_the_help_is_made_of_valid_queries(project):
+    assert sum(bool(search.find(project, example)) for example, _ in search.HELP) > 5
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [("lema:x", "lemma"), ("p<80", "0.8"), ("is:done", "accepted"), ("x" * 2000, "limited")],
+    ids=range(4),
+)
+def test_a_bad_query_says_what_would_be_right(project, query, cause):
+    with pytest.raises(InputError, match=cause):
+        search.find(project, query)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.text("ab '\"\\%_*|:;-()[?”", min_size=1).filter(str.strip))
+def test_any_value_is_only_ever_a_value(project, value):
+    for field in ("lemma", "role", "slot", "filler", "has"):
+        assert not search.find(project, search.query_for(**{field: value}))
+
+
+def test_searches_and_counts_follow_edits(project, sentences, edit):
+    parse = sentences[1].parses[0]
+    wrong = replace(parse.predicates[0], verb_class=Label("break-45.1", 0.6, "split-23.2"))
+    project.append([replace(sentences[1], parses=(replace(parse, predicates=(wrong,)),))])
+    edit(project, "set_status", (0, 0), "accepted")
+    edit(project, "set_status", (3, 1), "rejected")
+    edit(project, "set_status", (2, 0), "flagged")
+    edit(project, "comment", (2, 0), "Check this")
+    queries = "is:disagreement", "is:edited", "status:rejected", "lemma:rain", "comment:check"
+    assert [found(project, each) for each in queries] == ["1.0", "0.0", "3.1", "", "2.0"]
+    assert found(project, "comment:*") == "2.0"
+    assert overview.counts(project) == (6, 1, 5, 1, 1, 1, 1, 1)
+
+
+def test_concordance(project):
+    (line,) = search.concordance(project, search.find(project, "role:Instrument"))
+    assert line[2:5] == ("Ada broke the vase ", "with a hammer", ".")
+    assert (line.verb_class, line.certainty) == ("break-45.1", 0.7)
+    (line,) = search.concordance(project, search.find(project, "LUCK"), "LUCK")
+    assert line[2:5] == ("Good ", "luck", ".")
+
+
+def test_the_queue_has_the_least_certain_verb_first(project, edit):
+    assert [place[:2] for place in review.queue(project)] == [
+        (3, 1),
+        (1, 0),
+        (0, 0),
+        (2, 0),
+        (3, 0),
+    ]
+    edit(project, "set_status", (3, 1), "accepted")
+    assert review.next_in_queue(project) == Place(1, 0)
+    assert review.next_in_queue(project, skip=[Place(1, 0, 0)]) == Place(0, 0)
+
+
+def test_each_cell_of_the_heat_map_leads_to_its_arguments(project):
+    table = overview.slots_by_role(project, verb_class="break-45.1")
+    assert table == overview.slots_by_role(project, lemma="break")
+    assert len(table) == 4
+    for (slot, role), count in overview.slots_by_role(project).items():
+        assert len(search.find(project, search.query_for(slot=slot, role=role))) == count
+
+
+def test_similar_instances_are_ranked(project, sentences):
+    project.append([replace(sentences[0], position=9)])
+    same, other = similar.instances(project, Place(0, 0, 1))
+    assert (same.place, same.score, other.place) == (Place(6, 0), 1, Place(1, 0))
+    assert 0 < other.score < 1
