@@ -1,0 +1,100 @@
+"""The commands as Qt actions: in their menus, and enabled only when they can act."""
+
+from collections.abc import Callable, Iterator, Mapping
+
+from PySide6.QtGui import QAction, QCursor, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from thetamap.gui import icons
+from thetamap.gui.commands import MENUS, Command
+from thetamap.gui.state import State
+from thetamap.gui.widgets import plain_tip
+
+_SUBMENUS = ("recent", "drafts")
+
+
+def menu_text(text: str) -> str:
+    """Users' text for a menu, where "&" and a tab have meanings."""
+    return " ".join(text.split()).replace("&", "&&")
+
+
+class Actions(Mapping[str, QAction]):
+    def __init__(self, window: QMainWindow, state: State) -> None:
+        self._state = state
+        self._actions: dict[str, QAction] = {}
+        self._commands = [command for menu in MENUS.values() for command in menu if command]
+        self.menus: dict[str, QMenu] = {}
+        for title, commands in MENUS.items():
+            menu = self.menus[title] = window.menuBar().addMenu(f"&{title}")
+            for command in commands:
+                if command is None:
+                    menu.addSeparator()
+                elif command.name in _SUBMENUS:
+                    self.menus[command.name] = menu.addMenu(command.title)
+                else:
+                    self._actions[command.name] = _add(menu, command)
+        state.selection_changed.connect(self._enable)
+        state.project_changed.connect(self._enable)
+        state.project_changed.connect(self._name_history)
+        state.contents_changed.connect(self._name_history)
+        self._enable()
+        self._name_history()
+
+    def __getitem__(self, name: str) -> QAction:
+        return self._actions[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._actions)
+
+    def __len__(self) -> int:
+        return len(self._actions)
+
+    def __hash__(self) -> int:
+        return id(self)
+
+    def bind(self, handlers: Mapping[str, Callable[[], object]]) -> None:
+        def run(name: str) -> None:
+            with self._state.reporting():
+                handlers[name]()
+
+        for name, action in self._actions.items():
+            action.triggered.connect(lambda _=False, name=name: run(name))
+        for name in _SUBMENUS:
+            self.menus[name].aboutToShow.connect(lambda name=name: run(name))
+
+    def pop_up_corrections(self) -> None:
+        self.menus["Correct"].popup(QCursor.pos())
+
+    def _enable(self) -> None:
+        state = self._state
+        there = {
+            "project": state.project,
+            "sentence": state.passage,
+            "verb": state.verb,
+            "argument": state.argument,
+        }
+        for command in self._commands:
+            if command.needs != "nothing":
+                self[command.name].setEnabled(there[command.needs] is not None)
+
+    def _name_history(self) -> None:
+        project = self._state.project
+        steps = (project.undo_text, project.redo_text) if project else (None, None)
+        for name, step in zip(("undo", "redo"), steps, strict=True):
+            title = name.capitalize() + (f": {step}" if step else "")
+            self[name].setText(f"&{menu_text(title[:70])}")
+            self[name].setToolTip(plain_tip(title))
+            self[name].setEnabled(step is not None)
+
+
+def _add(menu: QMenu, command: Command) -> QAction:
+    action = menu.addAction(command.title)
+    action.setShortcuts([QKeySequence(key) for key in command.keys])
+    keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    action.setToolTip(f"{command.plain_title} ({keys})" if keys else command.plain_title)
+    action.setIconText(command.short)
+    # A key held down may run through the list, but must not accept what nobody has read.
+    action.setAutoRepeat(command.name.startswith(("next", "previous", "undo", "redo")))
+    if command.icon:
+        action.setIcon(icons.icon(command.icon))
+    return action

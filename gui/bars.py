@@ -1,0 +1,101 @@
+"""The banner for what needs attention, and the status bar for what does not."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QStatusBar, QWidget
+
+from thetamap.gui.runs import Run, muted
+from thetamap.gui.state import State
+from thetamap.gui.widgets import Line, button, label, row
+
+
+class Banner(QFrame):
+    """Stays until it is closed, and never takes the keyboard away."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.setObjectName("banner")
+        self.message = label(wrap=True)
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.offer = QPushButton()
+        self.offer.clicked.connect(self._take_offer)
+        self._offered: Callable[[], object] | None = None
+        layout = row(self.message, self.offer, button("Close (Esc)", self.hide, "close"), margin=4)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.hide()
+        state.failed.connect(self.tell)
+        state.offered.connect(self.tell)
+        state.project_changed.connect(self.hide)
+
+    def tell(
+        self, message: str, caption: str = "", offer: Callable[[], object] | None = None
+    ) -> None:
+        self.message.setText(message)
+        self.offer.setText(caption)
+        self.offer.setVisible(offer is not None)
+        self._offered = offer
+        self.setProperty("problem", offer is None)
+        self.style().polish(self)
+        self.show()
+
+    def _take_offer(self) -> None:
+        self.hide()
+        if self._offered:
+            self._offered()
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, state: State) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self.state = state
+        self.notice = Line()
+        self.model, self.saved, self.stage = (label(style="muted") for _ in range(3))
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setFixedWidth(140)
+        self.cancel = button("Cancel", state.workers.cancel)
+        self.progress = QWidget()
+        self.progress.setLayout(row(self.stage, self._bar, self.cancel, spacing=8))
+        self.progress.hide()
+        content = QWidget()
+        content.setLayout(
+            row(self.notice, self.progress, self.model, self.saved, spacing=18, indent=6)
+        )
+        self.addPermanentWidget(content, 1)
+        self.setContentsMargins(0, 0, 8, 0)
+        self._fade = QTimer(self, singleShot=True, interval=10_000)
+        self._fade.timeout.connect(self._tell)
+        state.noticed.connect(self._tell)
+        state.failed.connect(lambda: self._tell())
+        state.project_changed.connect(self._describe)
+        state.worked.connect(self._describe)
+        state.workers.progressed.connect(self._advance)
+        state.workers.rested.connect(self.progress.hide)
+        self._tell()
+
+    def _tell(self, notice: str = "") -> None:
+        idle = muted("A accepts · C class · R role · J next · ? all keys")
+        self.notice.show_runs([Run(notice) if notice else idle])
+        if notice:
+            self._fade.start()
+
+    def _advance(self, stage: str, done: int, total: int) -> None:
+        self.stage.setText(f"{stage} {done:,}" if done and not total else stage)
+        self._bar.setRange(0, 1000 if total else 0)
+        self._bar.setValue(1000 * done // total if total else 0)
+        self.progress.show()
+
+    def _describe(self) -> None:
+        project = self.state.project
+        self.model.setText(project.engine.description if project else "")
+        if project is None:
+            self.saved.clear()
+        elif project.read_only:
+            self.saved.setText("Read-only: save a copy to edit")
+        elif project.is_untitled:
+            self.saved.setText(
+                "Saved as unnamed work" if project.has_work else "Edits are saved at once"
+            )
+        else:
+            self.saved.setText("Saved")

@@ -1,0 +1,107 @@
+"""Every command, with its keys: the menus and the sheet of shortcuts are both made from this."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Need = Literal["nothing", "project", "sentence", "verb", "argument"]
+PANES = ("Network", "Readings", "Graph", "Lexicon", "Similar", "Overview")
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    title: str
+    keys: tuple[str, ...] = ()
+    needs: Need = "nothing"
+    icon: str = ""
+    short: str = ""
+    """Its caption on a button."""
+
+    @property
+    def plain_title(self) -> str:
+        return self.title.replace("&", "").removesuffix("…")
+
+
+MENUS: dict[str, tuple[Command | None, ...]] = {
+    "File": (
+        Command("new", "&New project", ("Ctrl+N",)),
+        Command("open", "&Open…", ("Ctrl+O",), icon="open"),
+        Command("open_folder", "Open a profile or &folder…", ("Ctrl+Shift+O",)),
+        Command("recent", "Open &recent"),
+        Command("drafts", "&Unnamed work"),
+        Command("open_sample", "Open the sa&mple corpus"),
+        None,
+        Command("save_as", "&Save as…", ("Ctrl+S", "Ctrl+Shift+S"), "project"),
+        Command("export", "&Export…", ("Ctrl+E",), "project", "export"),
+        None,
+        Command("add", "A&dd a corpus to this project…", (), "project"),
+        Command("import_annotation", "Import &annotation…", (), "project"),
+        Command("import_corrections", "&Import corrections…", ("Ctrl+I",), "project"),
+        Command("compare", "Agreement with a &colleague…", (), "project"),
+        None,
+        Command("quit", "&Quit", ("Ctrl+Q",)),
+    ),
+    "Edit": (
+        Command("undo", "&Undo", ("Ctrl+Z", "Z"), icon="undo"),
+        Command("redo", "&Redo", ("Ctrl+Shift+Z", "Ctrl+Y", "Shift+Z"), icon="redo"),
+        None,
+        Command("bulk_edit", "Edit &all hits…", ("Ctrl+B",), "project", short="Edit all…"),
+        None,
+        Command("settings", "&Settings…", ("Ctrl+,",)),
+    ),
+    "Correct": (
+        Command("accept", "&Accept and go to next", ("A",), "sentence", "accept", "Accept"),
+        Command("accept_sentence", "Accept the whole &sentence", ("Shift+A",), "sentence"),
+        None,
+        Command("class", "Change the &class…", ("C",), "verb"),
+        Command("role", "Change the &role…", ("R",), "verb"),
+        Command("propbank", "Change the &PropBank label…", ("P",), "verb"),
+        None,
+        Command("add_argument", "&New argument from the selection", ("N",), "verb"),
+        Command("remove_argument", "Remo&ve the argument", ("Del", "Backspace"), "argument"),
+        Command("realign", "A&lign with another span…", ("L",), "argument"),
+        None,
+        Command("reject", "No&t a predicate", ("X",), "verb"),
+        Command("flag", "&Flag", ("F",), "verb", "flag", "Flag"),
+        Command("comment", "Co&mment…", ("M",), "verb", "comment", "Comment"),
+        Command(
+            "choose_reading", "&Use this reading", ("U",), "sentence", short="Use this reading"
+        ),
+    ),
+    "Go": (
+        Command("type", "&Type a sentence", ("Ctrl+L", "T")),
+        Command("search", "&Search", ("Ctrl+F", "/"), "project"),
+        Command("search_verb", "Every use of t&his verb", ("E",), "verb"),
+        Command("queue", "Review &queue, or all", ("Q",), "project"),
+        None,
+        Command("next", "&Next in the list", ("J",), "project"),
+        Command("previous", "&Previous in the list", ("K",), "project"),
+        Command("next_verb", "Next &verb", ("V",), "verb"),
+        Command("previous_verb", "Previous ver&b", ("Shift+V",), "verb"),
+        Command("next_slot", "Next s&lot", ("S",), "verb"),
+        Command("previous_slot", "Previous sl&ot", ("Shift+S",), "verb"),
+        Command("next_reading", "Next &reading", ("]", "D"), "sentence", "next"),
+        Command("previous_reading", "Previous rea&ding", ("[", "Shift+D"), "sentence", "previous"),
+        None,
+        Command("focus_words", "Into the &words", ("W",), "sentence"),
+        Command("focus_table", "Into the &alignment table", ("Esc",)),
+        Command("next_pane", "Into the next pan&e", ("F6",)),
+    ),
+    "View": (
+        *(Command(f"pane_{at}", f"&{name}", (str(at + 1),)) for at, name in enumerate(PANES)),
+        None,
+        Command("why", "&Why this class?", ("Y",), "verb"),
+        Command("enlarge", "&Enlarge the lower pane", ("B",)),
+    ),
+    "Tools": (
+        Command("train", "&Train a model…"),
+        None,
+        Command("relabel", "&Label again with the settings", (), "project"),
+        Command("reparse_one", "Parse this &sentence again", (), "sentence"),
+        Command("reparse", "&Parse all sentences again", (), "project"),
+    ),
+    "Help": (
+        Command("shortcuts", "&Keyboard shortcuts", ("?", "F1"), icon="keys"),
+        Command("about", "&About thetamap"),
+    ),
+}

@@ -1,0 +1,220 @@
+"""What the correcting keys do: ask for a value where one is needed, and apply the edit."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal, TypeVar
+
+from PySide6.QtWidgets import QInputDialog
+
+from thetamap.core.project import Place, edits
+from thetamap.core.records import NO_LABEL, Argument, Predicate, Sentence, Status
+from thetamap.gui.chooser import Chooser, Option
+from thetamap.gui.panes.alignment import PROPBANK, ROLE, AlignmentPane
+from thetamap.gui.passage import Passage, is_word, lemma_of, overlaps
+from thetamap.gui.results import Results
+from thetamap.gui.runs import Run, meaning, muted, role_chip
+
+T = TypeVar("T")
+Layer = Literal["class", "role", "propbank"]
+_PROMPTS = {"class": "Class", "role": "Role", "propbank": "PropBank label"}
+
+
+class Corrections:
+    def __init__(self, results: Results, pane: AlignmentPane) -> None:
+        self.state, self.results, self.pane = results.state, results, pane
+
+    def _target(self) -> tuple[Sentence, Place, Predicate] | None:
+        passage, place, verb = self.state.passage, self.state.place, self.state.verb
+        return (passage.sentence, place, verb) if passage and place and verb else None
+
+    def _choose(
+        self,
+        prompt: str,
+        options: Sequence[Option[T]],
+        chosen: Callable[[T], object],
+        at: int = ROLE,
+    ) -> None:
+        def guarded(value: T) -> None:
+            with self.state.reporting():
+                chosen(value)
+
+        Chooser(self.pane, prompt, options, guarded).open_at(self.pane.cell_area(at))
+
+    def change_selected(self) -> None:
+        self.change("class" if self.state.argument is None else "role")
+
+    def change(self, layer: Layer) -> None:
+        if not (passage := self.state.passage) or not (verb := self.state.verb):
+            return
+        if layer != "class" and not verb.arguments:
+            self.state.noticed.emit(
+                "This verb has no argument. Select words and press N to add one."
+            )
+            return
+        argument = None if layer == "class" else self.state.selection.argument or 0
+        self.state.select(passage.at(self.state.selection.verb, argument))
+        if not (target := self._target()) or self.state.project is None:
+            return
+        sentence, place, _ = target
+        label = verb.verb_class if argument is None else getattr(verb.arguments[argument], layer)
+        with self.state.reporting():
+            choices = self.state.project.engine.choices(
+                sentence, place.reading, verb, argument, layer
+            )
+            owner = f"of {verb.lemma if layer == 'class' else verb.verb_class.value}"
+            options: list[Option[str | None]] = []
+            for choice in choices:
+                notes = {
+                    "current": choice.value == label.value,
+                    "gold": choice.value == label.gold,
+                    meaning(choice.value) or owner: choice.own and layer != "propbank",
+                }
+                note = " · ".join(text for text, applies in notes.items() if applies)
+                name = Run(choice.value) if layer == "class" else role_chip(choice.value)
+                if choice.value:
+                    options.append(
+                        Option(
+                            choice.value, name, note or meaning(choice.value), choice.probability
+                        )
+                    )
+            special: list[Option[str | None]] = [
+                Option(NO_LABEL, muted("none"), "it has no such label")
+            ]
+            if label.user is not None:
+                special.append(Option(None, muted("withdraw"), "take my decision back"))
+            at = min(sum(choice.own for choice in choices), len(options)) or len(options)
+            options[at:at] = special
+            self._choose(
+                _PROMPTS[layer],
+                options,
+                lambda value: self.state.apply(edits.set_label(sentence, place, layer, value)),
+                PROPBANK if layer == "propbank" else ROLE,
+            )
+
+    def add_argument(self) -> None:
+        """Of the selected words or EP, or else of one chosen from a list."""
+        if not (target := self._target()) or not (passage := self.state.passage):
+            return
+        sentence, place, verb = target
+        selection = self.state.selection
+        taken = {verb.node, *(argument.node for argument in verb.arguments)}
+        removed = [each for each in verb.removed if passage.span_of(each) == selection.words]
+        with self.state.reporting():
+            if selection.words and removed:
+                self._add(removed[0])
+            elif passage.has_words and selection.words and not overlaps(verb.span, selection.words):
+                self._add(edits.argument_from_words(sentence, place, selection.words))
+            elif selection.node is not None and selection.node not in taken:
+                self._add(_argument_at(passage, verb, selection.node))
+            elif options := list(_candidates(passage, taken)):
+                self._choose(
+                    "New argument",
+                    options,
+                    lambda at: self._add(_argument_at(passage, verb, at)),
+                    1,
+                )
+
+    def _add(self, argument: Argument) -> None:
+        def label_it() -> None:
+            verb, passage = self.state.verb, self.state.passage
+            for at, each in enumerate(verb.arguments if verb else ()):
+                if passage and (each.head, each.node) == (argument.head, argument.node):
+                    self.state.select(passage.at(self.state.selection.verb, at))
+                    if not argument.role.value and not argument.propbank.value:
+                        self.change("role")
+                    return
+
+        if target := self._target():
+            self.state.apply(edits.add_argument(*target[:2], argument), label_it)
+
+    def remove_argument(self) -> None:
+        if (target := self._target()) and self.state.argument:
+            self.state.apply(edits.remove_argument(*target[:2]))
+
+    def realign(self) -> None:
+        if not (target := self._target()) or not (passage := self.state.passage):
+            return
+        sentence, place, _ = target
+        options = [
+            Option(
+                span,
+                Run(" … ".join(map(passage.words, span.spans))),
+                " ".join(filter(None, (span.propbank, span.role))),
+            )
+            for span in edits.annotated_spans(sentence, place)
+        ]
+        if not options:
+            self.state.noticed.emit("This verb has no annotation. See File › Import annotation.")
+        else:
+            self._choose(
+                "Align with",
+                options,
+                lambda s: self.state.apply(edits.realign(sentence, place, s)),
+                1,
+            )
+
+    def toggle(self, status: Status) -> None:
+        if target := self._target():
+            sentence, place, verb = target
+            wanted: Status = "new" if verb.status == status else status
+            self.state.apply(edits.set_status(sentence, place, wanted))
+
+    def accept(self, whole_sentence: bool = False) -> None:
+        """Make the labels shown the user's own, and go on to what needs them next."""
+        if not (target := self._target()) or (
+            target[2].status == "rejected" and not whole_sentence
+        ):
+            self._advance()
+            return
+        sentence, place, _ = target
+        place = place._replace(verb=None if whole_sentence else place.verb, argument=None)
+        self.state.apply(edits.set_status(sentence, place, "accepted"), self._advance)
+
+    def _advance(self) -> None:
+        results, passage, verb = self.results, self.state.passage, self.state.selection.verb
+        is_of_sentences = results.position is None or results.place(results.position).verb is None
+        if passage and verb is not None and is_of_sentences:
+            for at in range(verb + 1, len(passage.verbs)):
+                if passage.verbs[at].status == "new":
+                    self.state.select(passage.at(at))
+                    return
+        if not results.step(1):
+            self.state.noticed.emit("That was the last in the list.")
+
+    def comment(self) -> None:
+        if not (target := self._target()):
+            return
+        sentence, place, verb = target
+        dialog = QInputDialog(self.pane)
+        dialog.setWindowTitle(f"Comment on “{verb.lemma}”")
+        dialog.setLabelText("Your comment is saved with the verb, and exported with it.")
+        dialog.setTextValue(verb.comment)
+        dialog.textValueSelected.connect(
+            lambda text: self.state.apply(edits.comment(sentence, place, text.strip()))
+        )
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def choose_reading(self) -> None:
+        """Choose the reading shown, or take back the choice of it."""
+        if (passage := self.state.passage) and passage.sentence.parses:
+            reading = None if passage.parse.chosen else passage.reading
+            self.state.apply(edits.choose_reading(passage.sentence, reading))
+
+
+def _candidates(passage: Passage, taken: set[int | None]) -> Iterator[Option[int]]:
+    for at, ep in enumerate(passage.eps):
+        if is_word(ep) and at not in taken and not ep.is_quantifier:
+            yield Option(at, Run(passage.words(passage.spans[at]) or lemma_of(ep)), ep.predicate)
+    for at, token in enumerate(passage.tokens):
+        if token.span and at not in taken and any(map(str.isalnum, token.form)):
+            yield Option(at, Run(token.form), token.relation)
+
+
+def _argument_at(passage: Passage, verb: Predicate, node: int) -> Argument:
+    if passage.parse.syntax:
+        from thetamap.core.pipeline import ancora
+
+        return ancora.argument_at(passage.sentence, verb, node)
+    from thetamap.core.slots import phrases
+
+    return phrases.argument_at(passage.sentence, passage.reading, verb, node)

@@ -1,0 +1,87 @@
+"""The frame that every dialog has: an introduction, a body, a line for problems, and buttons."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QPushButton,
+    QSpinBox,
+    QWidget,
+)
+
+from thetamap.core.errors import ThetamapError
+from thetamap.gui import theme
+from thetamap.gui.widgets import Part, column, label
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str, go: str | None, introduction: str = "") -> None:
+        """`go` is the caption of the button that calls `submit`, if there is anything to do."""
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.introduction = label(introduction, "muted", wrap=True)
+        self.problem = label(style="problem", wrap=True)
+        self.buttons = QDialogButtonBox()
+        self.go = QPushButton(go or "Close")
+        self.buttons.addButton(self.go, QDialogButtonBox.ButtonRole.AcceptRole)
+        if go:
+            self.buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
+        self.go.setDefault(True)
+        self.buttons.accepted.connect(self._try)
+        self.buttons.rejected.connect(self.reject)
+
+    def lay_out(self, *body: Part, width: int = 72, lines: int = 0) -> None:
+        """The size is in characters and in lines."""
+        parts = (self.introduction, *body, self.problem, self.buttons)
+        self.setLayout(column(*parts, margin=16, spacing=10))
+        self.introduction.setVisible(bool(self.introduction.text()))
+        self.problem.hide()
+        self.setMinimumWidth(int(width * theme.width("0")))
+        self.resize(self.minimumWidth(), lines * theme.line_height())
+
+    def complain(self, problem: str) -> None:
+        self.problem.setText(problem)
+        self.problem.setVisible(bool(problem))
+
+    def submit(self) -> None:
+        """Do what the dialog is for. A `ThetamapError` is shown, and keeps the dialog open."""
+
+    def _try(self) -> None:
+        try:
+            self.submit()
+        except ThetamapError as error:
+            self.complain(str(error))
+        else:
+            self.accept()
+
+
+class Form(QWidget):
+    def __init__(self, *rows: tuple[str, QWidget] | QWidget) -> None:
+        super().__init__()
+        self.rows = QFormLayout(self)
+        self.rows.setContentsMargins(0, 0, 0, 0)
+        self.rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        for each in rows:
+            self.rows.addRow(*(each if isinstance(each, tuple) else ("", each)))
+
+
+def choice(options: Mapping[str, object], current: object = None) -> QComboBox:
+    """A drop-down list of captions. `currentData` gives the value."""
+    made = QComboBox()
+    for caption, value in options.items():
+        made.addItem(caption, value)
+    made.setCurrentIndex(max(made.findData(current), 0))
+    return made
+
+
+def number(value: int, least: int, most: int, special: str = "", step: int = 1) -> QSpinBox:
+    """`special` is shown in place of the least value."""
+    made = QSpinBox(minimum=least, maximum=most, singleStep=step)
+    made.setSpecialValueText(special)
+    made.setValue(value)
+    return made

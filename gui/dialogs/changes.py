@@ -1,0 +1,204 @@
+"""Many changes at once, shown before they are made: a bulk edit, and an import."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QTabWidget, QWidget
+
+from thetamap.core.progress import Progress
+from thetamap.core.project import Project, Step, bulk, merging, search
+from thetamap.core.project.bulk import Change, counted
+from thetamap.core.project.comparing import Conflict
+from thetamap.gui.dialogs.base import Dialog, Form, choice
+from thetamap.gui.runs import Run, muted, role_chip
+from thetamap.gui.state import State
+from thetamap.gui.table import Column, LazyRows, Row, Table, cell, cells
+from thetamap.gui.widgets import card, checkbox
+
+_WHERE = (Column("Sentence", 11), Column("Verb", 12), Column("Filler", 16, 2))
+_STATUSES = ("accepted", "flagged", "rejected", "new")
+
+
+def _label(value: str | None) -> Run:
+    return Run(value) if value and not value.isalnum() and value[0].islower() else role_chip(value)
+
+
+class ChangeTable(Table[int]):
+    def __init__(self, hint: str) -> None:
+        super().__init__("Changes", (*_WHERE, Column("Now", 18, 1), Column("Becomes", 18, 1)), hint)
+
+    def show_changes(self, changes: Sequence[Change]) -> None:
+        def make(at: int) -> Row[int]:
+            each = changes[at]
+            parts: tuple[Run | str, ...] = (
+                muted(each.id),
+                each.lemma,
+                each.filler or "",
+                _label(each.old),
+                _label(each.new),
+            )
+            return Row(at, cells(*parts))
+
+        self.show_rows(LazyRows(len(changes), make))
+
+
+class BulkDialog(Dialog):
+    def __init__(self, parent: QWidget, state: State, project: Project, query: str) -> None:
+        super().__init__(parent, "Edit all hits", "Apply", f"Every hit of: {query}")
+        self._state, self._project, self._query = state, project, query
+        self._step: Step | None = None
+        fields = {
+            "Class": "class",
+            "Role": "role",
+            "PropBank label": "propbank",
+            "Status": "status",
+        }
+        self.field = choice(fields, "class" if state.argument is None else "role")
+        self.value = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
+        self.overwrite = checkbox("Also change what I have already decided")
+        self.table = ChangeTable("Choose a value to see what would change.")
+        self._pause = QTimer(self, singleShot=True, interval=150)
+        form = Form(("&Set the", self.field), ("&To", self.value), self.overwrite)
+        self.lay_out(form, card(self.table), width=92, lines=21)
+        self.field.currentIndexChanged.connect(self._offer_values)
+        self.value.currentTextChanged.connect(self._change)
+        self.overwrite.toggled.connect(self._change)
+        self._pause.timeout.connect(self._preview)
+        self.finished.connect(self._abandon)
+        self._offer_values()
+        self.value.setFocus()
+
+    def _offer_values(self) -> None:
+        field, passage, verb = self.field.currentData(), self._state.passage, self._state.verb
+        values: Sequence[str] = _STATUSES if field == "status" else ()
+        if field != "status" and passage and verb and (field == "class" or verb.arguments):
+            argument = None if field == "class" else self._state.selection.argument or 0
+            engine = self._project.engine
+            choices = engine.choices(passage.sentence, passage.reading, verb, argument, field)
+            values = [*(each.value for each in choices if each.value), "none"]
+        self.value.clear()
+        self.value.addItems(values)
+        self.value.setCurrentIndex(-1)
+        self._change()
+
+    def _abandon(self) -> None:
+        self._pause.stop()
+        self._state.workers.forget("bulk")
+
+    def _change(self) -> None:
+        self._abandon()
+        self.go.setEnabled(False)
+        self._pause.start()
+
+    def _preview(self) -> None:
+        field, value = self.field.currentData(), self.value.currentText().strip()
+        project, query, overwrite = self._project, self._query, self.overwrite.isChecked()
+        self._fail("")
+        if not value:
+            return
+        values = map(self.value.itemText, range(self.value.count()))
+        typed = value.casefold()
+        # A class may be given by its number alone.
+        known = (
+            v for v in values if typed in (v.casefold(), v.partition("-")[2] * (field == "class"))
+        )
+        if (found := next(known, None)) is None:
+            self._fail(f"There is no “{value}”. Choose a value from the list.")
+            return
+        value = "" if found == "none" else found
+
+        def plan(progress: Progress) -> bulk.Plan:
+            # The search is run again, since edits may have moved its hits.
+            return bulk.plan(
+                project, search.find(project, query), field, value, progress, overwrite
+            )
+
+        self.table.hint = "Working out what would change…"
+        self._state.workers.run("Preview", plan, self._show, topic="bulk", failed=self._fail)
+
+    def _fail(self, problem: str) -> None:
+        self.table.hint = problem or "Choose a value to see what would change."
+        self.table.show_changes(())
+
+    def _show(self, plan: bulk.Plan) -> None:
+        self._step = plan.step
+        self.table.hint = "Nothing would change."
+        self.table.show_changes(plan.changes)
+        kept = f" {counted(plan.kept, 'earlier decision')} of yours would be left." * bool(
+            plan.kept
+        )
+        self.introduction.setText(
+            f"Every hit of: {self._query}\n"
+            f"{counted(len(plan.changes), 'change')}, in one undo step.{kept}"
+        )
+        self.go.setEnabled(bool(plan.changes))
+
+    def submit(self) -> None:
+        if self._step:
+            self._state.apply(self._step)
+
+
+class ImportDialog(Dialog):
+    def __init__(self, parent: QWidget, state: State, path: Path, merge: merging.Merge) -> None:
+        introduction = (
+            f"{path.name} has {counted(len(merge.changes), 'change')}, taken in one undo step. "
+            "In a conflict your label stays, unless you take theirs with Enter or a double click."
+        )
+        super().__init__(parent, "Import corrections", "Import", introduction)
+        self._state, self._merge = state, merge
+        self._taken: set[int] = set()
+        self.changes = ChangeTable("This file changes no label.")
+        self.changes.show_changes(merge.changes)
+        columns = (
+            *_WHERE,
+            Column("Layer", 9),
+            Column("Yours", 16, 1),
+            Column("Theirs", 16, 1),
+            Column("Keep", 8),
+        )
+        self.conflicts: Table[int] = Table(
+            "Conflicts", columns, "Nothing conflicts with your decisions."
+        )
+        self.conflicts.opened.connect(lambda at: self._take(self._taken ^ {at}))
+        problems: Table[str] = Table("Problems", (Column("", 40, 1),), "Every row was understood.")
+        problems.show_rows([Row(each, (cell(each),)) for each in merge.problems])
+        tabs = QTabWidget()
+        tabs.addTab(self.changes, f"Changes ({len(merge.changes):,})")
+        tabs.addTab(self.conflicts, f"Conflicts ({len(merge.conflicts):,})")
+        tabs.addTab(problems, f"Not imported ({len(merge.problems):,})")
+        tabs.setCurrentIndex(1 if merge.conflicts else 2 if merge.problems else 0)
+        if merge.conflicts:
+            every = self.buttons.addButton(
+                "Take all of theirs", QDialogButtonBox.ButtonRole.ActionRole
+            )
+            every.clicked.connect(lambda: self._take(set(range(len(merge.conflicts)))))
+        self.lay_out(card(tabs), width=104, lines=20)
+        self._take(set())
+
+    def _take(self, taken: set[int]) -> None:
+        def make(at: int) -> Row[int]:
+            each: Conflict = self._merge.conflicts[at]
+            keep = (
+                Run("theirs", "strong", "warning")
+                if at in taken
+                else Run("yours", "strong", "good")
+            )
+            where: tuple[Run | str, ...] = (
+                muted(each.id),
+                each.lemma,
+                each.filler or "",
+                muted(each.layer),
+            )
+            return Row(at, cells(*where, _label(each.ours), _label(each.theirs), keep))
+
+        self._taken = taken
+        self.conflicts.show_rows(LazyRows(len(self._merge.conflicts), make))
+        self.go.setEnabled(bool(taken or self._merge.step.edits))
+
+    def submit(self) -> None:
+        step = self._merge.step
+        theirs = [
+            edit for at in sorted(self._taken) for edit in self._merge.conflicts[at].step.edits
+        ]
+        self._state.apply(step._replace(edits=(*step.edits, *theirs)))

@@ -1,0 +1,69 @@
+"""The sheet of shortcuts, made from the table of commands, and the credits."""
+
+from importlib.metadata import version
+from importlib.resources import files
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QWidget
+
+from thetamap.gui.commands import MENUS
+from thetamap.gui.dialogs.base import Dialog
+from thetamap.gui.runs import SPACE, Run
+from thetamap.gui.widgets import Line, card, column, row
+
+_ELSEWHERE = {
+    "Change the label in the cell": ["Enter"],
+    "Select words": ["Shift+←", "Shift+→"],
+    "Walk a drawing; fix a node": ["←↑↓→", "Enter"],
+    "Zoom a drawing": ["+", "−", "0"],
+}
+_COLUMNS = (("Correct",), ("Go",), ("File", "Edit", "View"))
+
+
+class ShortcutsDialog(Dialog):
+    def __init__(self, parent: QWidget) -> None:
+        introduction = "Single keys work wherever you are not typing. Esc leaves a text box."
+        super().__init__(parent, "Keyboard shortcuts", None, introduction)
+        sheets = []
+        for menus in _COLUMNS:
+            groups = {menu: _keys(menu) for menu in menus}
+            if "Correct" in menus:
+                groups["Inside a pane"] = _ELSEWHERE
+            sheets.append(column(*(_group(*each) for each in groups.items()), None, spacing=8))
+        self.lay_out(row(*sheets, spacing=28), width=128)
+
+
+def _keys(menu: str) -> dict[str, list[str]]:
+    native = QKeySequence.SequenceFormat.NativeText
+    return {
+        command.plain_title: [QKeySequence(key).toString(native) for key in command.keys[:1]]
+        for command in MENUS[menu]
+        if command and command.keys
+    }
+
+
+def _group(title: str, keys: dict[str, list[str]]) -> QWidget:
+    group = QWidget()
+    grid = QGridLayout(group)
+    grid.setContentsMargins(0, 0, 0, 0)
+    grid.setSpacing(0)
+    grid.addWidget(Line(Run(title, "strong", "accent")), 0, 0)
+    for at, (meaning, names) in enumerate(keys.items(), 1):
+        chips = [run for name in names for run in (SPACE, Run(name, "tag", chip=True))]
+        grid.addWidget(Line(Run(meaning)), at, 0, 1, 2)
+        grid.addWidget(Line(*chips, right=True), at, 1)
+    return group
+
+
+class AboutDialog(Dialog):
+    def __init__(self, parent: QWidget) -> None:
+        introduction = (
+            f"thetamap {version('thetamap')}: who does what to whom, on top of a deep parse.\n"
+            "English labels are those of VerbNet 3.2, as the annotation that the model learnt from "
+            "is. The VerbNet 3.4 class is shown beside one wherever the verb has a single "
+            "successor."
+        )
+        super().__init__(parent, "About thetamap", None, introduction)
+        credits = QPlainTextEdit(readOnly=True)
+        credits.setPlainText(files("thetamap.resources").joinpath("NOTICE").read_text("utf-8"))
+        self.lay_out(card(credits), width=92, lines=20)

@@ -1,0 +1,83 @@
+"""Settings: the model, the parser, inference, and the look."""
+
+import shutil
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from thetamap.core.errors import InputError
+from thetamap.gui import preferences
+from thetamap.gui.dialogs.base import Dialog, Form, choice, number
+from thetamap.gui.dialogs.files import PathField
+from thetamap.gui.widgets import checkbox
+
+_APPEARANCES = {"Follow the system": "system", "Light": "light", "Dark": "dark"}
+
+
+class SettingsDialog(Dialog):
+    def __init__(self, parent: QWidget) -> None:
+        introduction = (
+            "These apply to what you type or open from now on. Tools › Label again applies them "
+            "to the open project. What you have decided is never overwritten."
+        )
+        super().__init__(parent, "Settings", "Save", introduction)
+        now = preferences.load()
+        self.model = PathField("Model", now.model, "The models that come with thetamap")
+        self.parser = choice({"Built in": False, "ACE": True}, now.use_ace)
+        self.grammar = PathField("ACE grammar image", now.ace_grammar, "erg.dat")
+        self.executable = PathField("ACE program", now.ace_executable)
+        self.readings = number(now.readings, 1, 50)
+        self.corpus_readings = number(now.corpus_readings, 0, 50, "All stored, or one if parsed")
+        self.lines = checkbox("Plain text has exactly one sentence per line", checked=now.lines)
+        self.steps = number(now.steps, 0, 1_000_000, "None: exact inference", step=1000)
+        self.seed = number(now.seed, 0, 2**31 - 1)
+        self.class_given = checkbox("Observe annotated classes", checked=now.class_given)
+        self.appearance = choice(_APPEARANCES, now.appearance)
+        self.lay_out(
+            Form(
+                ("&Model", self.model),
+                ("&Parser", self.parser),
+                ("ACE &grammar image", self.grammar),
+                ("ACE p&rogram", self.executable),
+                ("Readings of a &typed sentence", self.readings),
+                ("Readings in a &corpus", self.corpus_readings),
+                self.lines,
+                ("MCMC &steps", self.steps),
+                ("MCMC see&d", self.seed),
+                self.class_given,
+                ("&Appearance", self.appearance),
+            ),
+            width=80,
+        )
+        self.parser.currentIndexChanged.connect(self._enable)
+        self.steps.valueChanged.connect(self._enable)
+        self._enable()
+
+    def _enable(self) -> None:
+        self.grammar.setEnabled(self.parser.currentData())
+        self.executable.setEnabled(self.parser.currentData())
+        self.seed.setEnabled(self.steps.value() > 0)
+
+    def submit(self) -> None:
+        use_ace, program = self.parser.currentData(), self.executable.edit.text().strip() or "ace"
+        if use_ace and not self.grammar.paths:
+            raise InputError("ACE needs a grammar image, such as erg.dat.")
+        for path in self.model.paths + self.grammar.paths * use_ace:
+            if not path.is_file():
+                raise InputError("no such file", path)
+        program = str(Path(program).expanduser()) if program.startswith("~") else program
+        if use_ace and not shutil.which(program):
+            raise InputError("no such program, or it is not executable", program)
+        preferences.update(
+            model=self.model.text,
+            use_ace=use_ace,
+            ace_grammar=self.grammar.text,
+            ace_executable=program,
+            readings=self.readings.value(),
+            corpus_readings=self.corpus_readings.value(),
+            lines=self.lines.isChecked(),
+            steps=self.steps.value(),
+            seed=self.seed.value(),
+            class_given=self.class_given.isChecked(),
+            appearance=self.appearance.currentData(),
+        )

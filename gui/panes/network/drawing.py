@@ -1,0 +1,149 @@
+"""A Bayesian network as cards, each with bars for its posterior."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPainterPath, QPen
+
+from thetamap.gui import runs, theme
+from thetamap.gui.canvas import Drawing, Spot, paint_arrowhead
+from thetamap.gui.runs import Run, percent
+
+if TYPE_CHECKING:
+    from thetamap.core.bayes.network import Network, Node
+
+_MOST_BARS = 3
+_GAP_ACROSS, _GAP_DOWN = 14, 20
+
+
+@dataclass(frozen=True)
+class Inference:
+    network: "Network"
+    layout: Mapping[str, tuple[float, float]]
+    evidence: Mapping[str, str]
+    posteriors: Mapping[str, Mapping[str, float]]
+    fixed: frozenset[str]
+    """The nodes whose evidence a person has set."""
+
+    def ranked(self, name: str) -> list[tuple[str, float]]:
+        return sorted(self.posteriors[name].items(), key=lambda each: -each[1])
+
+
+def ink_of(node: "Node", value: str) -> str:
+    return theme.role_ink(value) if node.kind in ("role", "propbank") else "accent"
+
+
+class NetworkDrawing(Drawing):
+    """Its spots are (node, None) for a title, and (node, value) for a bar."""
+
+    smallest = 0.75
+
+    def __init__(self, inference: Inference, lit: set[str], current: str | None) -> None:
+        super().__init__()
+        self._inference, self._lit, self._current = inference, lit, current
+        self._line = theme.line_height() - 7
+        self._bars = {name: self._shown(node) for name, node in inference.network.nodes.items()}
+        self._cards = self._place()
+        for name, card in self._cards.items():
+            self.area = self.area.united(card)
+            tip = "Click to see its table"
+            self.spots.append(Spot(self._band(card, 0), (name, None), f"{name}\n{tip}"))
+            for at, (value, share) in enumerate(self._bars[name], 1):
+                tip = "release" if inference.evidence.get(name) == value else "fix"
+                tip = f"{name} = {value}: {share:.4f}\nClick to {tip} this value"
+                self.spots.append(Spot(self._band(card, at), (name, value), tip))
+            if name in lit and name != current:
+                self.focus = self.focus or card
+
+    def _shown(self, node: "Node") -> list[tuple[str, float]]:
+        if node.kind == "cue":
+            return []
+        if node.name in self._inference.evidence:
+            return [(self._inference.evidence[node.name], 1.0)]
+        most = {"class": _MOST_BARS + 1, "role": _MOST_BARS}.get(node.kind, _MOST_BARS - 1)
+        return self._inference.ranked(node.name)[:most]
+
+    def _band(self, card: QRectF, at: int) -> QRectF:
+        return QRectF(
+            card.left() + 4, card.top() + 2 + at * self._line, card.width() - 8, self._line
+        )
+
+    def _place(self) -> dict[str, QRectF]:
+        layout, cards = self._inference.layout, {}
+        unit, top = 18 * theme.width("0"), 0.0
+        for level in sorted({row for _, row in layout.values()}):
+            names = sorted(
+                (name for name in layout if layout[name][1] == level), key=layout.__getitem__
+            )
+            right = -1e9
+            for name in names:
+                texts = [f"{value} >99%" for value, _ in self._bars[name]]
+                width = max(theme.width(text, "small") + 22 for text in (name, *texts))
+                width = min(max(width, unit), 1.5 * unit) if texts else min(width, unit)
+                left = max(layout[name][0] * (unit + _GAP_ACROSS) - width / 2, right + 8)
+                cards[name] = QRectF(left, top, width, (len(texts) + 1) * self._line + 5)
+                right = left + width
+            top = max(cards[name].bottom() for name in names) + _GAP_DOWN
+        return cards
+
+    def paint(self, painter: QPainter) -> None:
+        network = self._inference.network
+        for parent, child in network.edges:
+            self._paint_edge(painter, parent, child, (parent, child) in network.learned)
+        for name, card in self._cards.items():
+            self._paint_card(painter, network.nodes[name], card)
+
+    def _paint_edge(self, painter: QPainter, parent: str, child: str, is_learned: bool) -> None:
+        one, other = self._cards[parent], self._cards[child]
+        if one.top() == other.top():
+            way = QPointF(1 if other.left() > one.left() else -1, 0)
+            middle = one.top() + min(one.height(), other.height()) / 2
+            start = QPointF(one.center().x() + way.x() * one.width() / 2, middle)
+            end = QPointF(other.center().x() - way.x() * other.width() / 2, middle)
+        else:
+            way = QPointF(0, 1 if other.top() > one.top() else -1)
+            lean = (other.center().x() - one.center().x()) / 6
+            start = one.center() + QPointF(_clamp(lean, one), way.y() * one.height() / 2)
+            end = other.center() - QPointF(_clamp(lean, other), way.y() * other.height() / 2)
+        ink = "warning" if is_learned else "accent" if self._current in (parent, child) else "faint"
+        path = QPainterPath(start)
+        path.cubicTo(start + way * 12, end - way * 20, end - way * 6)
+        style = Qt.PenStyle.DashLine if is_learned else Qt.PenStyle.SolidLine
+        painter.strokePath(path, QPen(theme.colour(ink), 1.2, style))
+        paint_arrowhead(painter, end, way, ink)
+
+    def _paint_card(self, painter: QPainter, node: "Node", card: QRectF) -> None:
+        is_observed, is_fixed = (
+            node.name in self._inference.evidence,
+            node.name in self._inference.fixed,
+        )
+        edge = "warning" if is_fixed else "accent" if node.name in self._lit else "line"
+        painter.setPen(QPen(theme.colour(edge), 1.2 if edge == "line" else 1.6))
+        ground = "selected" if node.name == self._current else "band" if is_observed else "base"
+        painter.setBrush(theme.colour(ground))
+        painter.drawRoundedRect(card, 6, 6)
+        title = self._band(card, 0).adjusted(3, 0, -2, 0)
+        if node.kind == "cue":
+            runs.paint_centred(painter, [Run(node.name, "small", "muted")], title)
+            return
+        mark = Run("fixed" if is_fixed else "", "tag", "warning")
+        runs.paint(
+            painter, [Run(node.name, "small", "muted")], title.adjusted(0, 0, -mark.width, 0)
+        )
+        runs.paint(painter, [mark], title, right=True)
+        for at, (value, share) in enumerate(self._bars[node.name], 1):
+            band, ink = self._band(card, at), ink_of(node, value)
+            figure = Run("" if is_observed else percent(share), "small", "muted")
+            if not is_observed:
+                runs.paint_bar(painter, band.adjusted(0, 1, 0, -1), share, ink)
+            name = Run(
+                value, "tag" if at == 1 else "small", ink if ink != "accent" and at == 1 else "text"
+            )
+            runs.paint(painter, [name], band.adjusted(3, 0, -figure.width - 4, 0))
+            runs.paint(painter, [figure], band.adjusted(0, 0, -3, 0), right=True)
+
+
+def _clamp(offset: float, card: QRectF) -> float:
+    return max(-card.width() / 3, min(offset, card.width() / 3))

@@ -1,0 +1,171 @@
+"""The Overview pane: a heat map of slot against role, and how far the review has come."""
+
+from collections import Counter
+from math import log1p
+from typing import Literal
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from thetamap.core.project import overview, search
+from thetamap.core.project.bulk import counted
+from thetamap.gui import runs, theme
+from thetamap.gui.canvas import Canvas, Drawing, Spot
+from thetamap.gui.panes.pane import Pane
+from thetamap.gui.runs import Run, muted
+from thetamap.gui.state import State
+from thetamap.gui.table import Cell, Column, Row, Table, cell
+from thetamap.gui.widgets import Line, Switch, column, panel, row, split
+
+_MOST_SLOTS = 40
+
+
+class HeatMap(Drawing):
+    def __init__(self, counts: dict[tuple[str, str], int]) -> None:
+        super().__init__()
+        slots, labels = Counter[str](), Counter[str]()
+        for (slot, _), count in counts.items():
+            slots[slot] += count
+        shown = [slot for slot, _ in slots.most_common(_MOST_SLOTS)]
+        shown.sort(key=lambda slot: slot if slot.startswith("ARG") else "~")
+        for (slot, label), count in counts.items():
+            if slot in shown:
+                labels[label] += count
+        line, most = theme.line_height(), log1p(max(counts.values()))
+        left = max(theme.width(slot, "small") for slot in shown) + 10
+        self._names = [
+            (Run(slot, "small"), QRectF(0, (at + 1) * line, left - 8, line))
+            for at, slot in enumerate(shown)
+        ]
+        self._cells: list[tuple[QRectF, str, float, int]] = []
+        for label, _ in labels.most_common():
+            name = Run(label, "tag", theme.role_ink(label))
+            width = max(name.width + 10, 48)
+            self._names.append((name, QRectF(left, 0, width, line)))
+            for at, slot in enumerate(shown, 1):
+                area, count = (
+                    QRectF(left, at * line, width - 2, line - 2),
+                    counts.get((slot, label), 0),
+                )
+                self._cells.append((area, name.ink, log1p(count) / most, count))
+                if count:
+                    tip = f"{slot} as {label}: {counted(count, 'argument')}\nClick to read them"
+                    self.spots.append(Spot(area, (slot, label), tip))
+            left += width
+        if len(slots) > len(shown):
+            note = muted(f"and {counted(len(slots) - len(shown), 'rarer slot')}", "small")
+            self._names.append((note, QRectF(0, (len(shown) + 1) * line, note.width, line)))
+        self.area = QRectF(0, 0, left, (len(shown) + 1 + (len(slots) > len(shown))) * line)
+
+    def paint(self, painter: QPainter) -> None:
+        for name, area in self._names:
+            if area.top():
+                runs.paint(painter, [name], area, right=True)
+            else:
+                runs.paint_centred(painter, [name], area)
+        for area, ink, heat, count in self._cells:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(
+                theme.colour(ink, round(0.08 + 0.92 * heat**2, 2))
+                if count
+                else theme.colour("band")
+            )
+            painter.drawRoundedRect(area, 3, 3)
+            if count:
+                runs.paint_centred(
+                    painter, [Run(f"{count:,}", "small", "base" if heat > 0.76 else "text")], area
+                )
+
+
+class OverviewPane(Pane):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.scope = Switch(["Verb", "Class", "Corpus"], self.refresh)
+        self.layer = Switch(["Roles", "PropBank"], self.refresh)
+        self.title, self.canvas = Line(), Canvas("Slots against roles")
+        self.progress: Table[str] = Table(
+            "Progress", (Column("Progress", 14, 1), Column("Verbs", 14))
+        )
+        self._asked: object = None
+        self._scope: dict[str, str | None] = {}
+        tools = row(self.scope, self.title, self.layer, *self.canvas.zoom_buttons(), margin=2)
+        self.setLayout(
+            column(split({panel(tools, self.canvas): 74, self.progress: 26}, ruled=True))
+        )
+        self.setFocusProxy(self.canvas)
+        self.canvas.clicked.connect(self._search)
+        self.progress.clicked.connect(lambda: self._open(self.progress.current))
+        self.progress.opened.connect(self._open)
+        for signal in (state.contents_changed, state.caught_up, state.project_changed):
+            signal.connect(self._count_again)
+
+    @property
+    def _layer(self) -> Literal["role", "propbank"]:
+        return "role" if self.layer.value == "Roles" else "propbank"
+
+    def _count_again(self) -> None:
+        self._asked = None
+        self.invalidate()
+
+    def refresh(self) -> None:
+        project, verb, scope, layer = (
+            self.state.project,
+            self.state.verb,
+            self.scope.value,
+            self._layer,
+        )
+        lemma = self.state.browsed or (verb.lemma if verb else None)
+        lemma = lemma if scope == "Verb" else None
+        verb_class = verb.verb_class.value if verb and scope == "Class" else None
+        asked, self._asked = self._asked, (lemma, verb_class, scope, layer)
+        if asked == self._asked or not project:
+            return
+        is_known = scope == "Corpus" or bool(lemma or verb_class)
+
+        def done(counts: dict[tuple[str, str], int]) -> None:
+            self._scope = {"lemma": lemma, "verb_class": verb_class}
+            total = muted(f"   {counted(sum(counts.values()), 'argument')}", "small")
+            self.title.show_runs([Run(f"  {lemma or verb_class or ''}", "strong"), total])
+            hint = (
+                "No slot has such a label here." if is_known else "Select a verb that has a class."
+            )
+            self.canvas.show_drawing(
+                HeatMap(counts) if counts else None, f"{hint} Or choose Corpus."
+            )
+
+        ask = self.state.workers.ask
+        ask(
+            "heat map",
+            lambda: overview.slots_by_role(project, lemma, verb_class, layer) if is_known else {},
+            done,
+        )
+        if asked is None:
+            ask("progress", lambda: overview.counts(project), self._show_progress)
+
+    def _show_progress(self, counts: overview.Counts) -> None:
+        waiting = counts.verbs - counts.accepted - counts.flagged - counts.rejected
+        lines = {
+            "status:accepted": ("Accepted", counts.accepted, "good"),
+            "status:new": ("To review", waiting, "faint"),
+            "status:edited": ("Corrected", counts.edited, "accent"),
+            "status:flagged": ("Flagged", counts.flagged, "warning"),
+            "status:rejected": ("Not a predicate", counts.rejected, "muted"),
+            "is:disagreement": ("Model ≠ gold", counts.disagreements, "bad"),
+        }
+        rows = []
+        for query, (name, count, ink) in lines.items():
+            bar = (count / counts.verbs, ink) if count else None
+            figure = Cell(
+                (Run(f"{count:,}"), muted(f" / {counts.verbs:,}", "small")), bar=bar, right=True
+            )
+            rows.append(Row(query, (cell(name), figure)))
+        unread = f"{counts.errors:,} of {counted(counts.sentences, 'sentence')} have no reading"
+        rows += [Row("status:error", (cell(muted(unread, "small"), span=2),))] * bool(counts.errors)
+        self.progress.show_rows(rows)
+
+    def _open(self, query: str | None) -> None:
+        if query:
+            self.state.search_wanted.emit(query)
+
+    def _search(self, spot: tuple[str, str]) -> None:
+        self._open(search.query_for(**self._scope, slot=spot[0], **{self._layer: spot[1]}))

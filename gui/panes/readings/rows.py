@@ -1,0 +1,150 @@
+"""The rows of the Readings pane."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import zip_longest
+
+from thetamap.core.pipeline import readings
+from thetamap.core.pipeline.readings import Decision
+from thetamap.core.records import Argument, Label, Predicate, Sentence
+from thetamap.gui.panes.heading import PARSERS
+from thetamap.gui.passage import Passage
+from thetamap.gui.runs import SPACE, Run, muted, percent, role_chip
+from thetamap.gui.table import Cell, Column, Row, cell
+
+RANKED = (
+    Column("Rank", 5.5),
+    Column("Reading", 9),
+    Column("Parser", 7.5),
+    Column("Nets", 7),
+    Column("Class", 24, 1),
+    Column("Roles", 30, 4),
+)
+PAIRED = (Column("", 30, 1), Column("", 30, 1))
+DECISIONS = (Column("Decide", 10), Column("", 20, 1), Column("In", 4))
+Spot = tuple[int, int | None]
+"""A reading, and a verb in it."""
+
+
+def ranked_rows(sentence: Sentence, groups: Sequence[Sequence[int]]) -> Iterator[Row[Spot]]:
+    """A row for each verb of each group. What differs from the first group is lit."""
+    ranks = {reading: rank for rank, reading in enumerate(readings.ranking(sentence), 1)}
+    for number, group in enumerate(groups):
+        parse = sentence.parses[group[0]]
+        differing = readings.differences(parse, sentence.parses[groups[0][0]])[0]
+        ground = "band" if number % 2 else None
+        scores = "\n".join(_scores(sentence, each, ranks[each]) for each in group)
+        more = muted(f" +{len(group) - 1}" if group[1:] else "", "small")
+        head: tuple[Cell, ...] = (
+            cell(
+                Run(str(ranks[group[0]]), "strong"),
+                tip="By the parser’s score and the networks’ evidence",
+            ),
+            cell(str(group[0] + 1), more, Run(" ✓" * parse.chosen, "strong", "good"), tip=scores),
+            cell(muted(_figure(parse.score), "small"), tip=scores),
+            cell(muted(_figure(parse.evidence), "small"), tip=scores),
+        )
+        if not parse.predicates:
+            yield Row((group[0], None), (*head, cell(muted("no verb", "italic"))), ground)
+        for at, verb in enumerate(parse.predicates):
+            roles = [
+                run
+                for place, argument in enumerate(verb.arguments)
+                for run in (*_role(argument, (at, place) in differing), Run("  "))
+            ]
+            tip = "\n".join(
+                f"{each.slot} {each.filler}: {_name(each) or '–'}" for each in verb.arguments
+            )
+            labels = cell(*_class(verb, (at, None) in differing)), cell(*roles, tip=tip)
+            yield Row((group[0], at), (*head, *labels), ground)
+            head = (Cell(),) * len(head)
+
+
+def paired_rows(sentence: Sentence, one: int, other: int) -> Iterator[Row[None]]:
+    """Two readings verb by verb and slot by slot, with their differences lit."""
+    passages = Passage(sentence, one), Passage(sentence, other)
+    differing = readings.differences(passages[0].parse, passages[1].parse)
+    sides = [dict(_lines(*each)) for each in zip(passages, differing, strict=True)]
+    for key in sorted(sides[0].keys() | sides[1].keys()):
+        cells = tuple(side.get(key, cell(Run("   –", ink="faint"))) for side in sides)
+        yield Row(None, cells, "band" if key[1] < 0 else None)
+    own = [_links(passage) for passage in passages]
+    only = [[link for link in links if link not in others] for links, others in (own, own[::-1])]
+    if any(only):
+        yield Row(None, (cell(Run("Only in this MRS", "tag", "muted")),) * 2, "band")
+    for pair in zip_longest(*only, fillvalue=""):
+        yield Row(None, tuple(cell("   ", Run(link, "mono")) for link in pair))
+
+
+def decision_rows(
+    answers: Mapping[Decision, bool], still_open: Sequence[Decision], left: Collection[int]
+) -> Iterator[Row[Decision]]:
+    for decision in (*answers, *still_open):
+        answer = answers.get(decision)
+        yes = Run("yes", "tag", "good" if answer else "muted", chip=True, link="yes")
+        no = Run("no", "tag", "bad" if answer is False else "muted", chip=True, link="no")
+        text = Run(decision.text, "text" if answer is None else "strong")
+        count = muted(str(len(decision.readings.intersection(left))) * (answer is None), "small")
+        cells = (
+            cell(yes, SPACE, no, tip="Enter: yes, no, undecided"),
+            cell(text),
+            cell(count, tip="Readings"),
+        )
+        yield Row(decision, cells, None if answer is None else "band")
+
+
+def _lines(
+    passage: Passage, differing: Collection[readings.Place]
+) -> Iterator[tuple[tuple[int, int, str], Cell]]:
+    for at, verb in enumerate(passage.verbs):
+        start = verb.span[0] if verb.span else at
+        yield (start, -1, ""), cell(*_class(verb, (at, None) in differing))
+        for place, each in enumerate(verb.arguments):
+            words = passage.words(passage.span_of(each)) or each.filler
+            role = _role(each, (at, place) in differing, words)
+            yield (
+                (start, each.head[0] if each.head else place, each.slot),
+                cell(muted(f"   {each.slot}  ", "small"), *role),
+            )
+
+
+def _links(passage: Passage) -> list[str]:
+    owners = {ep.variable: ep for ep in passage.eps if not ep.is_quantifier}
+    return [
+        f"{ep.predicate} {role} {owners[value].constant or owners[value].predicate}"
+        for ep in passage.eps
+        for role, value in ep.arguments.items()
+        if role != "ARG0" and value in owners
+    ]
+
+
+def _name(argument: Argument) -> str | None:
+    return argument.role.value or argument.propbank.value
+
+
+def _class(verb: Predicate, differs: bool) -> list[Run]:
+    name = Run(verb.verb_class.value or "no class", lit=differs)
+    return [Run(f"{verb.lemma}  ", "strong"), name, _certainty(verb.verb_class)]
+
+
+def _role(argument: Argument, differs: bool, words: str = "") -> list[Run]:
+    label = argument.role if argument.role.value else argument.propbank
+    filler = argument.filler.removeprefix("_").partition("_")[0]
+    return [role_chip(label.value), _certainty(label), SPACE, Run(words or filler, lit=differs)]
+
+
+def _certainty(label: Label) -> Run:
+    text = percent(label.probability) if label.source == "model" else label.source or ""
+    return muted(f" {text}", "small")
+
+
+def _figure(score: float | None) -> str:
+    return "–" if score is None else f"{score:.2f}".replace("-", "−")
+
+
+def _scores(sentence: Sentence, reading: int, rank: int) -> str:
+    parse = sentence.parses[reading]
+    return (
+        f"Reading {reading + 1}, rank {rank}: {PARSERS.get(parse.source, parse.source)} "
+        f"{_figure(parse.score)}, networks {_figure(parse.evidence)}, "
+        f"combined {_figure(readings.combined_score(parse))}"
+    )

@@ -1,0 +1,32 @@
+"""A box in which any English verb can be looked up, with no sentence."""
+
+from PySide6.QtCore import QStringListModel
+from PySide6.QtGui import QFocusEvent
+from PySide6.QtWidgets import QCompleter, QLineEdit
+
+from thetamap.gui import theme
+from thetamap.gui.state import State
+
+
+class VerbBox(QLineEdit):
+    def __init__(self, state: State) -> None:
+        super().__init__(placeholderText="Look up a verb")
+        self.state = state
+        self._verbs = QStringListModel(self)
+        completer = QCompleter(self._verbs, self)
+        completer.activated.connect(self._browse)
+        self.setCompleter(completer)
+        self.setAccessibleName("Look up a verb")
+        self.setFixedWidth(int(17 * theme.width("0")))
+        self.setObjectName("slim")
+        self.returnPressed.connect(self._browse)
+        state.selection_changed.connect(lambda: self.setText(state.browsed or ""))
+
+    def _browse(self) -> None:
+        self.state.browse("_".join(self.text().lower().split()) or None)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if self.state.project and not self._verbs.rowCount():
+            verbs = self.state.project.engine.verbs
+            self.state.workers.ask(f"verbs {id(self)}", verbs, self._verbs.setStringList)

@@ -1,0 +1,125 @@
+"""Sets a sentence in lines, with room under each phrase for the name of its role."""
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from PySide6.QtCore import QRectF
+
+from thetamap.core.parsing.tokens import markup_spans
+from thetamap.core.records import Argument, Predicate, Span
+from thetamap.gui import theme
+from thetamap.gui.passage import Passage, covers
+from thetamap.gui.runs import UNCERTAIN, Run
+from thetamap.gui.theme import FontName
+
+
+@dataclass(slots=True)
+class Word:
+    """A stretch of text that is drawn in one style."""
+
+    span: Span
+    text: str
+    font: FontName
+    is_markup: bool
+    area: QRectF
+    padding: float = 0.0
+    """On each side, so that the tag beneath fits."""
+
+    @property
+    def padded(self) -> QRectF:
+        return self.area.adjusted(-self.padding, 0, self.padding, 0)
+
+
+def without_markup(text: str) -> str:
+    """For one-line lists, which have no room to dim it."""
+    for start, end in reversed(markup_spans(text)):
+        text = text[:start] + text[end:]
+    return text
+
+
+def marked(verb: Predicate) -> list[Predicate | Argument]:
+    return [] if verb.status == "rejected" else [verb, *verb.arguments]
+
+
+def tag_of(item: Predicate | Argument) -> Run:
+    """What is written under a verb or a phrase. "?" marks doubt, and "≠" a disagreement."""
+    if isinstance(item, Argument):
+        # AnCora's modifiers have roles; PropBank's are told apart by the label alone.
+        label = item.role if item.role.value else item.propbank
+        text, ink = label.value or "", theme.role_ink(label.value)
+    elif item.status == "rejected":
+        return Run("", "tag")
+    else:
+        label, text, ink = item.verb_class, item.verb_class.value or "", "text"
+    if text and label.source == "gold" and label.disagrees:
+        text += " ≠"
+    elif text and label.source == "model" and (label.probability or 1) < UNCERTAIN:
+        text += "?"
+    return Run(text, "tag", ink)
+
+
+class Setting:
+    """The words stay where they are whichever verb is selected."""
+
+    def __init__(self, passage: Passage) -> None:
+        self.passage = passage
+        self.words = _split(passage)
+        self._starts = [word.span[0] for word in self.words]
+        self.word_height = theme.metrics("word").height() + 2
+        self.tag_height = theme.metrics("tag").height()
+        self.height = 0.0
+        for verb in passage.verbs:
+            for item in marked(verb):
+                self._make_room(self.within(passage.span_of(item)), tag_of(item).width + 4)
+
+    def within(self, span: Span | None) -> list[Word]:
+        start, end = span or (0, 0)
+        return self.words[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
+
+    def boxes(self, span: Span | None) -> list[QRectF]:
+        """What a span covers, a box to a line."""
+        lines = [list(line) for _, line in groupby(self.within(span), lambda word: word.area.top())]
+        return [line[0].padded.united(line[-1].padded) for line in lines]
+
+    def break_lines(self, width: float, margin: float) -> None:
+        space, pitch = theme.width(" ", "word") + 3, self.word_height + self.tag_height + 3
+        clusters: list[list[Word]] = []
+        for word in self.words:
+            if not clusters or clusters[-1][-1].span[1] != word.span[0]:
+                clusters.append([])
+            clusters[-1].append(word)
+        left, top = margin, 2.0
+        for cluster in clusters:
+            if left > margin and left + sum(w.padded.width() for w in cluster) > width - margin:
+                left, top = margin, top + pitch
+            for word in cluster:
+                word.area.setRect(left + word.padding, top, word.area.width(), self.word_height)
+                left += word.padded.width()
+            left += space
+        self.height = top + pitch
+
+    def _make_room(self, words: list[Word], needed: float) -> None:
+        lacking = needed - sum(word.padded.width() + 4 for word in words)
+        for word in words if lacking > 0 else ():
+            word.padding += lacking / len(words) / 2
+
+
+def _split(passage: Passage) -> list[Word]:
+    """Cut the text at spaces, and wherever a node, a phrase or a piece of markup ends."""
+    text = passage.text
+    markup = markup_spans(text)
+    verbs = [passage.span_of(verb) for verb in passage.verbs if verb.status != "rejected"]
+    phrases = [passage.span_of(each) for verb in passage.verbs for each in verb.arguments]
+    tokens = [match.span() for match in re.finditer(r"\S+", text)]
+    spans = [*tokens, *markup, *verbs, *phrases, *passage.spans]
+    words = []
+    for span in pairwise(sorted({end for each in spans if each for end in each})):
+        if piece := text[slice(*span)].strip():
+            is_markup = any(covers(each, span) for each in markup)
+            is_verb = any(covers(each, span) for each in verbs)
+            font: FontName = "small" if is_markup else "verb" if is_verb else "word"
+            area = QRectF(0, 0, theme.width(piece, font), 0)
+            words.append(Word(span, piece, font, is_markup, area))
+    return words

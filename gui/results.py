@@ -1,0 +1,145 @@
+"""What the list on the left holds, and where in it the user is."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Literal
+
+from PySide6.QtCore import QObject, Signal
+
+from thetamap.core.project import Place, review, search
+from thetamap.core.project.comparing import Conflict
+from thetamap.gui.state import State
+
+Kind = Literal["all", "search", "queue", "disagreements"]
+Order = Literal["status", "id", "text", "certainty"]
+_QUEUE_AHEAD = 500
+
+
+class Results(QObject):
+    changed = Signal()
+    moved = Signal()
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.state = state
+        self.kind: Kind = "all"
+        self.query = self.problem = ""
+        self.order: Order | None = None
+        self.position: int | None = None
+        self.places: Sequence[Place] = ()
+        self.disagreements: Sequence[Conflict] = ()
+        self._sorted: list[int] = []
+        state.project_changed.connect(self._start_over)
+        state.contents_changed.connect(self._grow)
+        state.selection_changed.connect(self._follow)
+        state.caught_up.connect(self._rerank)
+
+    def __len__(self) -> int:
+        if self.kind != "all":
+            return len(self.places)
+        return 0 if self.state.project is None else len(self.state.project)
+
+    def place(self, at: int) -> Place:
+        if self.kind != "all":
+            return self.places[at]
+        # Sentences that came after the sorting go last.
+        return Place(self._sorted[at] if at < len(self._sorted) else at)
+
+    def go(self, at: int) -> bool:
+        if not 0 <= at < len(self):
+            return False
+        self.position = at
+        self.state.go(self.place(at))
+        self.moved.emit()
+        return True
+
+    def step(self, by: int) -> bool:
+        return self.go(0 if self.position is None else self.position + by)
+
+    def show_all(self) -> None:
+        self.state.workers.forget("results")
+        self._show("all", ())
+
+    def sort(self, order: Order | None) -> None:
+        def done(numbers: list[int]) -> None:
+            self.order, self._sorted = order, numbers
+            self._show("all", ())
+
+        if order and self.state.project is not None:
+            self.state.workers.ask("results", partial(self.state.project.order, order), done)
+        else:
+            done([])
+
+    def search(self, query: str, then_go: bool = True) -> None:
+        if not query.strip() or self.state.project is None:
+            self.show_all()
+            return
+
+        def done(hits: Sequence[Place], problem: str = "") -> None:
+            self._show("search", hits, query, problem)
+            if then_go:
+                self.go(0)
+
+        work = partial(search.find, self.state.project, query)
+        self.state.workers.ask("results", work, done, lambda problem: done((), problem))
+
+    def show_queue(self) -> None:
+        def done(places: Sequence[Place]) -> None:
+            self._show("queue", list(places))
+            self.go(0)
+
+        if self.state.project is not None:
+            work = partial(review.queue, self.state.project, _QUEUE_AHEAD)
+            self.state.workers.ask("results", work, done)
+
+    def show_disagreements(self, disagreements: Sequence[Conflict]) -> None:
+        self.disagreements = disagreements
+        self._show("disagreements", [each.place for each in disagreements])
+        self.go(0)
+
+    def _show(
+        self, kind: Kind, places: Sequence[Place], query: str = "", problem: str = ""
+    ) -> None:
+        self.state.workers.forget("rerank")
+        self.kind, self.places, self.query, self.problem = kind, places, query, problem
+        self.position = None
+        self.changed.emit()
+        self._follow()
+
+    def _start_over(self) -> None:
+        if self.state.number is None:
+            self.sort(None)
+            self._grow()
+
+    def _grow(self) -> None:
+        self.changed.emit()
+        if self.state.number is None:
+            self.go(0)
+
+    def _follow(self) -> None:
+        number = self.state.number
+        if self.kind == "all" and number is not None:
+            if self.position is None or self.place(self.position).sentence != number:
+                self.position = self._sorted.index(number) if number < len(self._sorted) else number
+                self.moved.emit()
+        elif (place := self.state.place) and self.position:
+            # Undo leads back to a verb that the list has passed.
+            for at in range(self.position, max(self.position - 20, -1), -1):
+                if self.places[at][:2] in (place[:2], (place.sentence, None)):
+                    self.position = at
+                    self.moved.emit()
+                    return
+
+    def _rerank(self) -> None:
+        """What has been visited stays in the queue, and what lies ahead is ranked anew."""
+
+        def done(ranked: Sequence[Place]) -> None:
+            visited = dict.fromkeys(self.places[: (self.position or 0) + 1])
+            self.places = [*visited, *(place for place in ranked if place not in visited)]
+            self.changed.emit()
+
+        if self.kind == "queue" and self.state.project is not None:
+            work = partial(review.queue, self.state.project, _QUEUE_AHEAD + (self.position or 0))
+            self.state.workers.ask("rerank", work, done)
+        else:
+            self.changed.emit()

@@ -1,0 +1,138 @@
+"""Styled text without markup: a line is a sequence of runs, so users' text can never be code."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from thetamap.core.records import Label
+from thetamap.gui import theme
+from thetamap.gui.theme import FontName
+
+UNCERTAIN = 0.8
+_PADDING = 5
+_STATUS_MARKS = {
+    "new": ("○", "faint"),
+    "edited": ("◐", "accent"),
+    "accepted": ("✓", "good"),
+    "flagged": ("⚑", "warning"),
+    "rejected": ("✕", "muted"),
+    "error": ("!", "bad"),
+}
+_LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextSingleLine
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    text: str
+    font: FontName = "text"
+    ink: str = "text"
+    chip: bool = False
+    """Set on a tinted lozenge."""
+    lit: bool = False
+    """Linked to the selection."""
+    link: str | None = None
+    """What a click on it means."""
+
+    @property
+    def width(self) -> float:
+        return theme.width(self.text, self.font) + 2 * _PADDING * self.chip
+
+
+SPACE = Run(" ")
+
+
+def muted(text: str, font: FontName = "text") -> Run:
+    return Run(text, font, "muted")
+
+
+def badge(text: str, ink: str = "muted") -> Run:
+    return Run(text, "small", ink, chip=True)
+
+
+def role_chip(name: str | None) -> Run:
+    return Run(name, "tag", theme.role_ink(name), chip=True) if name else Run("–", ink="faint")
+
+
+def status_mark(status: str) -> Run:
+    glyph, ink = _STATUS_MARKS.get(status, ("·", "faint"))
+    return Run(glyph, "strong", ink)
+
+
+def meaning(name: str | None) -> str:
+    """What one of AnCora's abbreviations stands for."""
+    from thetamap.core.memory.labels import describe
+
+    return describe(name) if name else ""
+
+
+def percent(probability: float | None) -> str:
+    """Never 100% or 0% for what is only nearly certain.
+
+    >>> percent(0.874), percent(0.9991), percent(1.0), percent(0.002)
+    ('87%', '>99%', '100%', '<1%')
+    """
+    if probability is None:
+        return ""
+    if 0.995 <= probability < 1 - 1e-9:
+        return ">99%"
+    return "<1%" if 0 < probability < 0.005 else f"{probability:.0%}"
+
+
+def describe(label: Label) -> str:
+    """Everyone's opinion of a label, a line each."""
+    opinions = {
+        "You": label.user,
+        "Annotation": label.gold,
+        "Model": label.model and f"{label.model} {percent(label.probability)}",
+    }
+    return "\n".join(
+        f"{who}: {what or 'none'}" for who, what in opinions.items() if what is not None
+    )
+
+
+def place(runs: Sequence[Run], area: QRectF, right: bool = False) -> Iterator[tuple[Run, QRectF]]:
+    """Each run that fits, with its box. Set to the right, a line is cut at its start."""
+    room = area.width()
+    for run in reversed(runs) if right else runs:
+        width = min(run.width, room)
+        left = area.left() + room - width if right else area.right() - room
+        yield run, QRectF(left, area.top(), width, area.height())
+        room -= width
+        if room < 4:
+            return
+
+
+def paint(painter: QPainter, runs: Sequence[Run], area: QRectF, right: bool = False) -> None:
+    for run, box in place(runs, area, right):
+        text = run.text
+        if box.width() < run.width - 0.5:
+            end = Qt.TextElideMode.ElideLeft if right else Qt.TextElideMode.ElideRight
+            text = theme.metrics(run.font).elidedText(
+                text, end, box.width() - 2 * _PADDING * run.chip
+            )
+        if run.chip or run.lit:
+            margin = max(0.0, (box.height() - theme.metrics(run.font).height() - 2) / 2)
+            tint = theme.colour("warning", 0.3) if run.lit else theme.colour(run.ink, 0.14)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(tint)
+            grow = 0 if run.chip else 2
+            painter.drawRoundedRect(box.adjusted(-grow, margin, grow, -margin), 4, 4)
+        painter.setFont(theme.font(run.font))
+        painter.setPen(theme.colour(run.ink))
+        painter.drawText(box.adjusted(_PADDING * run.chip, 0, 4, 0), _LEFT, text)
+
+
+def paint_centred(painter: QPainter, runs: Sequence[Run], area: QRectF) -> None:
+    spare = max(0.0, area.width() - sum(run.width for run in runs))
+    paint(painter, runs, area.adjusted(spare / 2, 0, 0, 0))
+
+
+def paint_bar(painter: QPainter, area: QRectF, share: float, ink: str) -> None:
+    """A tinted bar behind text. A negative share grows from the right."""
+    width = max(2.0, area.width() * abs(share))
+    left = area.left() if share >= 0 else area.right() - width
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.colour(ink, 0.22))
+    painter.drawRoundedRect(QRectF(left, area.top(), width, area.height()), 3, 3)

@@ -1,0 +1,221 @@
+"""What is open and what is selected. Every change goes through here, and is announced."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from thetamap.core.errors import ThetamapError
+from thetamap.core.progress import Progress, silent
+from thetamap.core.project import Place, Project, Step
+from thetamap.core.records import Argument, Predicate
+from thetamap.gui.passage import Passage, Selection
+from thetamap.gui.workers import Workers
+
+_BULK = 200
+"""A step with more edits than this is taken on a worker."""
+
+
+class State(QObject):
+    project_changed = Signal()
+    """Another project is open, or this one has another name or model."""
+    contents_changed = Signal()
+    """Sentences were added, edited or relabelled."""
+    worked = Signal()
+    """A person added something that must not be lost."""
+    caught_up = Signal()
+    """The latest corrections have reached every other sentence's suggestions."""
+    selection_changed = Signal()
+    """The passage is another, or the selection in it is."""
+    search_wanted = Signal(str)
+    noticed = Signal(str)
+    failed = Signal(str)
+    offered = Signal(str, str, object)
+    """A message, and the caption and function of a button to go with it."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.project: Project | None = None
+        self.number: int | None = None
+        self.passage: Passage | None = None
+        self.selection = Selection()
+        self.browsed: str | None = None
+        """A verb that the lower panes show in place of the selected one."""
+        self._is_moving = False
+        self.workers = Workers(self)
+        self.workers.failed.connect(self.failed)
+        self._last_edited: dict[int, Place] = {}
+        self._catching_up = QTimer(self, singleShot=True, interval=150)
+        self._catching_up.timeout.connect(self._catch_up)
+        self._growing = QTimer(self, singleShot=True, interval=400)
+        self._growing.timeout.connect(self.contents_changed)
+        self._watch = QTimer(self, interval=1000)
+        self._watch.timeout.connect(self._notice_other_windows)
+
+    @property
+    def verb(self) -> Predicate | None:
+        return self.passage.verb_of(self.selection) if self.passage else None
+
+    @property
+    def argument(self) -> Argument | None:
+        return self.passage.argument_of(self.selection) if self.passage else None
+
+    @property
+    def place(self) -> Place | None:
+        if self.number is None or self.passage is None:
+            return None
+        return Place(
+            self.number, self.selection.verb, self.selection.argument, self.passage.reading
+        )
+
+    @contextmanager
+    def reporting(self, success: str = "") -> Iterator[None]:
+        """Show the block's failure, or else its success, to the user."""
+        try:
+            yield
+        except ThetamapError as error:
+            self.failed.emit(str(error))
+        else:
+            if success:
+                self.noticed.emit(success)
+
+    def set_project(self, project: Project | None) -> None:
+        self.workers.stop()
+        self._catching_up.stop()
+        self._watch.stop()
+        if self.project is not None:
+            with self.reporting():
+                self.project.close()
+        self.project, self.number, self.passage = project, None, None
+        self._is_moving = False
+        self._last_edited.clear()
+        self.select(Selection())
+        self.project_changed.emit()
+        if project is not None:
+            self._watch.start()
+            self._catching_up.start()
+
+    def select(self, selection: Selection) -> None:
+        self.selection, self.browsed = selection, None
+        self.selection_changed.emit()
+
+    def browse(self, lemma: str | None) -> None:
+        self.browsed = lemma
+        self.selection_changed.emit()
+
+    def go(self, place: Place, reload: bool = False) -> None:
+        if self.project is None:
+            return
+        with self.reporting():
+            passage = self.passage
+            if reload or passage is None or place.sentence != self.number:
+                passage = Passage(self.project.sentence(place.sentence), place.reading)
+            elif place.reading != passage.reading:
+                passage = Passage(passage.sentence, place.reading)
+            self.number, self.passage = place.sentence, passage
+            self.select(passage.at(place.verb, place.argument))
+
+    def reload(self) -> None:
+        """Show the project as it now is."""
+        if place := self.place:
+            self.go(place, reload=True)
+        self.contents_changed.emit()
+        self._catching_up.start()
+
+    def note_growth(self) -> None:
+        """Announce new sentences: the first at once, and then a few times a second."""
+        if self.number is None:
+            self.contents_changed.emit()
+        elif not self._growing.isActive():
+            self._growing.start()
+
+    def apply(self, step: Step, then: Callable[[], object] | None = None) -> None:
+        """Make a correction. It is in the project's file before anything shows it."""
+        if (project := self.project) is None:
+            return
+        if place := self.place:
+            self._last_edited[place.sentence] = place._replace(reading=0)
+
+        def done(changed: list[int]) -> None:
+            if changed:
+                if (now := self.place) and now.sentence in changed and self.passage:
+                    # Editing a reading chooses it, which puts it first.
+                    self.passage.reading = 0
+                self.reload()
+                self.worked.emit()
+                self.noticed.emit(step.description)
+            if then:
+                then()
+
+        self._write(step.description, len(step.edits), lambda p: project.apply(step, p), done)
+
+    def move_file(self, move: Callable[[Progress], object], done: Callable[[], object]) -> None:
+        """Copy the project elsewhere. An edit made meanwhile would be left behind, so none is."""
+
+        def always() -> None:
+            self._is_moving = False
+            self._catching_up.start()
+
+        self._is_moving = True
+        self.workers.forget("catch up")
+        self.workers.run("Saving", move, lambda _: done(), always)
+
+    def may_write(self) -> bool:
+        if self._is_moving:
+            self.failed.emit("Nothing was changed: wait until the project is saved.")
+        return not self._is_moving
+
+    def undo(self) -> None:
+        if self.project is not None and (text := self.project.undo_text):
+            self._travel(f"Undo: {text}", self.project.undo_size, self.project.undo)
+
+    def redo(self) -> None:
+        if self.project is not None and (text := self.project.redo_text):
+            self._travel(f"Redo: {text}", self.project.redo_size, self.project.redo)
+
+    def _travel(self, title: str, size: int, move: Callable[[Progress], list[int]]) -> None:
+        def done(changed: list[int]) -> None:
+            before = self.passage.verbs if self.passage and self.number in changed else None
+            self.reload()
+            if before is not None and self.passage:
+                pairs = enumerate(zip(before, self.passage.verbs, strict=False))
+                differing = [at for at, (old, new) in pairs if old != new]
+                if differing and self.selection.verb not in differing:
+                    self.select(self.passage.at(differing[0]))
+            elif len(changed) == 1:
+                self.go(self._last_edited.get(changed[0], Place(changed[0])))
+            self.noticed.emit(title)
+
+        self._write(title, size, move, done)
+
+    def _write(
+        self,
+        title: str,
+        size: int,
+        write: Callable[[Progress], list[int]],
+        done: Callable[[list[int]], None],
+    ) -> None:
+        if not self.may_write():
+            return
+        if size > _BULK:
+            self.workers.run(title, write, done)
+        else:
+            with self.reporting():
+                done(write(silent))
+
+    def _catch_up(self) -> None:
+        if (project := self.project) is None or project.read_only or self._is_moving:
+            return
+
+        def done(changed: list[int] | None) -> None:
+            if changed is None:
+                self.caught_up.emit()
+            else:
+                self._catch_up()
+
+        self.workers.ask("catch up", lambda: project.catch_up(0.02), done)
+
+    def _notice_other_windows(self) -> None:
+        with self.reporting():
+            if self.project and not self._is_moving and self.project.changed_elsewhere():
+                self.reload()

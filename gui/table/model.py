@@ -1,0 +1,46 @@
+"""Adapts rows to Qt's item views, and to screen readers."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+
+from thetamap.gui.table.rows import Cell, Column, LazyRows, Row
+from thetamap.gui.widgets import plain_tip
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_EMPTY = Cell()
+_TEXT_ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
+
+
+class RowModel(QAbstractTableModel):
+    def __init__(self, columns: Sequence[Column]) -> None:
+        super().__init__()
+        self.columns = columns
+        self.rows: Sequence[Row[Any]] | LazyRows[Any] = ()
+
+    def cell(self, index: Index) -> Cell:
+        cells, at = self.rows[index.row()].cells, index.column()
+        return cells[at] if at < len(cells) else _EMPTY
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        if role in _TEXT_ROLES:
+            return self.cell(index).text
+        if role == Qt.ItemDataRole.ToolTipRole:
+            cell = self.cell(index)
+            return plain_tip(cell.tip or cell.text) or None
+        return None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> str | None:
+        if role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal:
+            return self.columns[section].title
+        return None

@@ -1,0 +1,172 @@
+"""A table of rows, of which one is current."""
+
+from collections.abc import Sequence
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtGui import (
+    QFocusEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPaintEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
+
+from thetamap.gui import runs, theme
+from thetamap.gui.table.delegate import CellDelegate, text_area
+from thetamap.gui.table.model import RowModel
+from thetamap.gui.table.rows import Column, LazyRows, Row
+from thetamap.gui.widgets import paint_hint
+
+T = TypeVar("T")
+
+
+class Table(QTableView, Generic[T]):
+    picked = Signal(object)
+    """A person went to the row of this value. `set_current` does not emit it."""
+    opened = Signal(object)
+    """Enter or a double click."""
+    link_clicked = Signal(str)
+
+    def __init__(
+        self, name: str, columns: Sequence[Column], hint: str = "", lines: int = 1
+    ) -> None:
+        super().__init__()
+        self.hint = hint
+        self._model = RowModel(columns)
+        self._quiet = False
+        self.is_clicked = False
+        """Whether the row that is being picked was clicked, and not reached by a key."""
+        self.setAccessibleName(name)
+        self.setModel(self._model)
+        self.delegate = CellDelegate(self._model)
+        self.setItemDelegate(self.delegate)
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self.setSelectionMode(self.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setMinimumSectionSize(1)
+        self.verticalHeader().setDefaultSectionSize(lines * (theme.line_height() - 5) + 5)
+        header = self.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setFont(theme.font("small"))
+        header.setSectionsClickable(False)
+        header.setMinimumSectionSize(1)
+        header.setVisible(any(column.title for column in columns))
+        self.selectionModel().currentRowChanged.connect(self._moved)
+        self.doubleClicked.connect(self._open)
+
+    @property
+    def rows(self) -> Sequence[Row[T]] | LazyRows[T]:
+        return self._model.rows
+
+    @property
+    def current(self) -> T | None:
+        index = self.currentIndex()
+        return self.rows[index.row()].value if index.isValid() else None
+
+    def texts(self) -> list[list[str]]:
+        return [[cell.text for cell in self.rows[at].cells] for at in range(len(self.rows))]
+
+    def show_rows(
+        self, rows: Sequence[Row[T]] | LazyRows[T], columns: Sequence[Column] | None = None
+    ) -> None:
+        columns = columns or self._model.columns
+        if len(rows) == len(self.rows) and columns == self._model.columns:
+            self._model.rows = rows
+            self.viewport().update()
+        else:
+            scrolled = self.verticalScrollBar().value() * (columns == self._model.columns)
+            self._model.beginResetModel()
+            self._model.rows, self._model.columns = rows, columns
+            self._model.endResetModel()
+            self._fit_columns()
+            self.verticalScrollBar().setValue(scrolled if isinstance(rows, LazyRows) else 0)
+        self.clearSpans()
+        for at, row in enumerate(() if isinstance(rows, LazyRows) else rows):
+            for place, cell in enumerate(row.cells):
+                if cell.span > 1:
+                    self.setSpan(at, place, 1, cell.span)
+
+    def set_current(self, at: int | None, column: int | None = None, scroll: bool = True) -> None:
+        self._quiet = True
+        self.setAutoScroll(scroll)
+        if at is None:
+            self.selectionModel().clear()
+        else:
+            column = max(self.currentIndex().column(), 0) if column is None else column
+            self.setCurrentIndex(self._model.index(at, column))
+            if scroll:
+                self.scrollTo(self.currentIndex())
+        self.setAutoScroll(True)
+        self._quiet = False
+
+    def go_to(self, value: T | None, column: int | None = None) -> None:
+        found = (at for at in range(len(self.rows)) if self.rows[at].value == value)
+        self.set_current(next(found, None), column)
+
+    def _moved(self, index: QModelIndex) -> None:
+        if index.isValid() and not self._quiet:
+            self.picked.emit(self.rows[index.row()].value)
+
+    def _open(self) -> None:
+        if self.currentIndex().isValid():
+            self.opened.emit(self.current)
+
+    def _fit_columns(self) -> None:
+        columns, unit = self._model.columns, theme.width("0")
+        needed = sum(column.width for column in columns) * unit
+        room, shares = self.viewport().width(), sum(column.stretch for column in columns)
+        for at, column in enumerate(columns):
+            extra = (room - needed) * column.stretch / shares if shares else 0
+            self.setColumnWidth(at, int(max(column.width * unit + extra, column.width * unit / 2)))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        # Qt makes the first row current on the way in, which nobody asked for.
+        self._quiet = True
+        super().focusInEvent(event)
+        self._quiet = False
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        index = self.currentIndex()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and index.isValid():
+            self._open()
+        elif event.matches(QKeySequence.StandardKey.Copy) and index.isValid():
+            cells = self.rows[index.row()].cells
+            QApplication.clipboard().setText("\t".join(cell.text for cell in cells))
+        else:
+            super().keyPressEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        index = self.indexAt(event.position().toPoint())
+        if not index.isValid():
+            self.setFocus()
+            return
+        cell, area = self._model.cell(index), text_area(self.visualRect(index))
+        was_current = index.row() == self.currentIndex().row()
+        self.is_clicked = True
+        super().mousePressEvent(event)
+        if was_current:
+            self._moved(index)
+        self.is_clicked = False
+        for run, box in runs.place(cell.runs, area, cell.right):
+            if run.link and box.adjusted(-2, 0, 2, 0).contains(event.position()):
+                self.link_clicked.emit(run.link)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        """A click may scroll the table, and a shaky hand must not then select another row."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if len(self.rows):
+            super().paintEvent(event)
+        else:
+            paint_hint(self.viewport(), self.hint)

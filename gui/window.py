@@ -1,0 +1,168 @@
+"""The main window: lays out the panes, and keeps menus and title in step with the state."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QPushButton, QTabWidget, QToolBar, QWidget
+
+from thetamap.gui import preferences
+from thetamap.gui.actions import Actions
+from thetamap.gui.bars import Banner, StatusBar
+from thetamap.gui.commands import PANES
+from thetamap.gui.corrections import Corrections
+from thetamap.gui.documents import Documents
+from thetamap.gui.handlers import handlers
+from thetamap.gui.panes.alignment import AlignmentPane
+from thetamap.gui.panes.explanation import ExplanationPane
+from thetamap.gui.panes.graph import GraphPane
+from thetamap.gui.panes.heading import Heading
+from thetamap.gui.panes.lexicon import LexiconPane
+from thetamap.gui.panes.overview import OverviewPane
+from thetamap.gui.panes.readings import ReadingsPane
+from thetamap.gui.panes.sentence import SentenceView
+from thetamap.gui.panes.similar import SimilarPane
+from thetamap.gui.panes.structure import StructurePane
+from thetamap.gui.results import Results
+from thetamap.gui.sidebar import Sidebar
+from thetamap.gui.state import State
+from thetamap.gui.typing_box import TypingBox
+from thetamap.gui.widgets import card, column, split
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        state = self.state = State(self)
+        self.results, self.documents = Results(state), Documents(state)
+        self.commands = Actions(self, state)
+        self.typing = TypingBox(self.results)
+        self.banner, self.status = Banner(state), StatusBar(state)
+        self.sidebar = Sidebar(self.results, self.commands["bulk_edit"])
+        self.heading, self.sentence = Heading(state, self.commands), SentenceView(state)
+        self.structure, self.alignment = StructurePane(state), AlignmentPane(state)
+        self.explanation, self.readings = (
+            ExplanationPane(state),
+            ReadingsPane(state, self.commands["choose_reading"]),
+        )
+        self.graph, self.lexicon = GraphPane(state), LexiconPane(state)
+        self.similar, self.overview = SimilarPane(state), OverviewPane(state)
+        self.corrections = Corrections(self.results, self.alignment)
+        self.tabs = QTabWidget()
+        self._lay_out()
+        self._connect()
+        self.setAcceptDrops(True)
+        self._entitle()
+        self.alignment.setFocus()
+
+    def _lay_out(self) -> None:
+        lower = (
+            self.explanation,
+            self.readings,
+            self.graph,
+            self.lexicon,
+            self.similar,
+            self.overview,
+        )
+        for name, pane in zip(PANES, lower, strict=True):
+            self.tabs.addTab(pane, name)
+        self.tables = split({card(self.structure): 37, card(self.alignment): 63})
+        rows = {card(self.heading, self.sentence): 20, self.tables: 29, card(self.tabs): 51}
+        stack = split(rows, vertical=True)
+        whole = split({card(self.sidebar): 24, stack: 76})
+        self._splitters = {"tables": self.tables, "stack": stack, "whole": whole}
+        self._before_enlarging: list[int] | None = None
+        centre = QWidget()
+        centre.setLayout(layout := column(self.banner, whole, spacing=6))
+        layout.setContentsMargins(6, 0, 6, 0)
+        layout.setStretch(1, 1)
+        self.setCentralWidget(centre)
+        self.setStatusBar(self.status)
+        self.addToolBar(self._toolbar())
+        self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize()))
+        stored = preferences.load().layout
+        self.restoreGeometry(QByteArray(stored.get("window", b"")))
+        for name, splitter in self._splitters.items():
+            splitter.restoreState(QByteArray(stored.get(name, b"")))
+
+    def _toolbar(self) -> QToolBar:
+        bar = QToolBar(movable=False, iconSize=QSize(18, 18))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        bar.addActions([self.commands[name] for name in ("open", "export", "undo", "redo")])
+        parse = QPushButton("Parse")
+        parse.setObjectName("primary")
+        parse.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        parse.clicked.connect(self.typing.submit)
+        bar.addWidget(self.typing)
+        bar.addWidget(parse)
+        bar.addAction(self.commands["shortcuts"])
+        return bar
+
+    def _connect(self) -> None:
+        self.commands.bind(handlers(self))
+        self.state.project_changed.connect(self._entitle)
+        self.sentence.label_opened.connect(self.corrections.change_selected)
+        self.alignment.label_opened.connect(self.corrections.change)
+        self.alignment.words_opened.connect(self.corrections.add_argument)
+        self.typing.parsed.connect(self.alignment.setFocus)
+        self.explanation.renamed.connect(lambda name: self.tabs.setTabText(0, name))
+        for view in (self.sentence, self.alignment.table, self.structure.table):
+            view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            view.customContextMenuRequested.connect(self.commands.pop_up_corrections)
+
+    def _entitle(self) -> None:
+        project = self.state.project
+        title = f"{project.title} — thetamap" if project else "thetamap"
+        self.setWindowTitle(title.replace("[*]", "[*][*]"))
+
+    def show_pane(self, at: int) -> None:
+        """Asked for twice, a pane takes the keyboard."""
+        if at == self.tabs.currentIndex():
+            self.tabs.currentWidget().setFocus()
+        self.tabs.setCurrentIndex(at)
+
+    def show_reasons(self) -> None:
+        self.tabs.setCurrentWidget(self.explanation)
+        self.explanation.show_reasons()
+
+    def escape(self) -> None:
+        self.banner.hide()
+        self.alignment.setFocus()
+
+    def toggle_enlarged(self) -> None:
+        stack = self._splitters["stack"]
+        sentence, tables, lower = sizes = stack.sizes()
+        stack.setSizes(self._before_enlarging or [sentence, 0, tables + lower])
+        self._before_enlarging = None if self._before_enlarging else sizes
+
+    def focus_next_pane(self) -> None:
+        ring = [
+            self.sidebar,
+            self.sentence,
+            self.structure,
+            self.alignment,
+            self.tabs.currentWidget(),
+        ]
+        focus = self.focusWidget()
+        holders = (at for at, pane in enumerate(ring) if focus and pane.isAncestorOf(focus))
+        ring[(next(holders, -1) + 1) % len(ring)].setFocus()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        urls = event.mimeData().urls()
+        self.documents.open([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
+        event.acceptProposedAction()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        """Nothing is asked, since every edit is already on disk."""
+        if self._before_enlarging:
+            self.toggle_enlarged()
+        layout = {name: splitter.saveState() for name, splitter in self._splitters.items()}
+        layout["window"] = self.saveGeometry()
+        preferences.update(layout={name: bytes(each.data()) for name, each in layout.items()})
+        self.state.set_project(None)
+        self.state.workers.stop()
+        self.typing.release()

@@ -1,0 +1,181 @@
+"""All of the window's threads. Work runs on them, and its result comes back on the UI thread."""
+
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from thetamap.core.errors import Cancelled, ThetamapError
+from thetamap.core.progress import Progress
+
+T = TypeVar("T")
+Lane = Literal["long", "quick", "parser"]
+
+
+@dataclass(eq=False)
+class _Job:
+    title: str = ""
+    topic: str = ""
+    cancelled: bool = False
+    reported: float = 0.0
+
+
+class Workers(QObject):
+    """One thread for long work, one for panes and searches, and one for typed sentences."""
+
+    progressed = Signal(str, int, int)
+    """The stage, the units done, and the total or 0."""
+    rested = Signal()
+    """No long work is left."""
+    failed = Signal(str)
+    _delivered = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        # Painting enters Python hundreds of times, and would wait 5 ms for a busy thread each time.
+        sys.setswitchinterval(0.0002)
+        self._lanes: dict[Lane, ThreadPoolExecutor] = {}
+        self._long: list[_Job] = []
+        self._questions: dict[str, _Job] = {}
+        self._delivered.connect(self._call, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> str | None:
+        """The title of the long work in hand."""
+        return self._long[0].title if self._long else None
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._long and not self._questions
+
+    def run(
+        self,
+        title: str,
+        work: Callable[[Progress], T],
+        done: Callable[[T], object] | None = None,
+        always: Callable[[], object] | None = None,
+        *,
+        topic: str = "",
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        """Queue long work, which shows progress and can be cancelled, by its topic too."""
+        job = _Job(title, topic)
+
+        def progress(stage: str, count: int, total: int | None) -> None:
+            if job.cancelled:
+                raise Cancelled("cancelled")
+            if time.monotonic() - job.reported > 0.1:
+                job.reported = time.monotonic()
+                self.post(partial(self._report, job, stage, count, total or 0))
+
+        def start() -> T:
+            progress(title, 0, None)
+            return work(progress)
+
+        def finish(outcome: Callable[[], object]) -> None:
+            if job in self._long:
+                self._long.remove(job)
+                if not self._long:
+                    self.rested.emit()
+                if always:
+                    always()
+                if not (topic and job.cancelled):
+                    outcome()
+
+        self._long.append(job)
+        self._submit("long", start, done, failed or self.failed.emit, finish)
+
+    def ask(
+        self,
+        topic: str,
+        work: Callable[[], T],
+        done: Callable[[T], object] | None = None,
+        failed: Callable[[str], object] | None = None,
+        lane: Lane = "quick",
+    ) -> None:
+        """Do short work. A later question on the same topic takes this one's place."""
+        self.forget(topic)
+        job = self._questions[topic] = _Job()
+
+        def start() -> T:
+            if job.cancelled:
+                raise Cancelled("overtaken")
+            return work()
+
+        def finish(outcome: Callable[[], object]) -> None:
+            if not job.cancelled:
+                del self._questions[topic]
+                outcome()
+
+        self._submit(lane, start, done, failed or self.failed.emit, finish)
+
+    def forget(self, topic: str) -> None:
+        if job := self._questions.pop(topic, None):
+            job.cancelled = True
+        for job in self._long:
+            job.cancelled |= job.topic == topic
+
+    def post(self, callback: Callable[[], object]) -> None:
+        """From any thread, have something done on the UI thread."""
+        self._delivered.emit(callback)
+
+    def cancel(self) -> None:
+        for job in self._long:
+            job.cancelled = True
+
+    def stop(self) -> None:
+        """Cancel everything, wait until it has stopped, and drop its results."""
+        self.cancel()
+        self._long.clear()
+        for topic in list(self._questions):
+            self.forget(topic)
+        while self._lanes:
+            self._lanes.popitem()[1].shutdown()
+        self.rested.emit()
+
+    def _submit(
+        self,
+        lane: Lane,
+        work: Callable[[], T],
+        done: Callable[[T], object] | None,
+        failed: Callable[[str], object],
+        finish: Callable[[Callable[[], object]], None],
+    ) -> None:
+        def task() -> None:
+            outcome: Callable[[], object] = _nothing
+            try:
+                result = work()
+                if done:
+                    outcome = partial(done, result)
+            except Cancelled:
+                pass
+            except ThetamapError as error:
+                outcome = partial(failed, str(error))
+            except Exception as error:
+                outcome = partial(_raise, error)
+            self.post(partial(finish, outcome))
+
+        if lane not in self._lanes:
+            self._lanes[lane] = ThreadPoolExecutor(1, lane)
+        self._lanes[lane].submit(task)
+
+    def _report(self, job: _Job, stage: str, count: int, total: int) -> None:
+        if job in self._long:
+            self.progressed.emit(stage, count, total)
+
+    def _call(self, callback: Callable[[], object]) -> None:
+        callback()
+
+
+def _nothing() -> None:
+    pass
+
+
+def _raise(error: Exception) -> None:
+    """A bug in a worker is reported as one on the UI thread is."""
+    raise error

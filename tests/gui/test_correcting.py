@@ -1,0 +1,185 @@
+import csv
+import json
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+
+def test_open_select_correct_undo_redo_reopen_export(start, corpus, tmp_path):
+    user = start()
+    user.will_pick(corpus)
+    user.press("Ctrl+O")
+    assert len(user.window.sidebar.table.rows) == 5
+
+    user.click_row(user.window.sidebar.table, 2, 1)
+    user.click_word("rain")
+    assert user.state.argument.role.value == "Theme"
+
+    user.enter("R", "stimulus")
+    assert user.state.argument.role.user == "Stimulus"
+    assert "Stimulus" in user.window.alignment.table.texts()[2]
+
+    user.press("Ctrl+Z")
+    assert (user.state.argument.role.value, user.state.argument.role.source) == ("Theme", "model")
+    user.press("Ctrl+Shift+Z")
+    assert user.state.argument.role.value == "Stimulus"
+
+    user.will_pick(tmp_path / "work")
+    user.press("Ctrl+S")
+    user.window.close()
+    user = start().open(tmp_path / "work.thetamap")
+    user.export(tmp_path / "out.jsonl")
+    user.export(tmp_path / "out.csv")
+
+    records = [
+        json.loads(line) for line in (tmp_path / "out.jsonl").read_text("utf-8").splitlines()
+    ]
+    argument = records[2]["parses"][0]["predicates"][0]["arguments"][1]
+    assert (argument["role"], argument["role_source"]) == ("Stimulus", "user")
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as table:
+        assert [row["role"] for row in csv.DictReader(table) if row["role_source"] == "user"] == [
+            "Stimulus"
+        ]
+
+    user.press("Ctrl+Z")  # The history has outlived the window, and leads back to the sentence.
+    assert user.state.number == 2
+    assert user.state.verb.arguments[1].role.user is None
+
+
+def test_choices_are_ranked_with_the_class_s_own_roles_first(user):
+    user.press("J", "J", "S", "R")
+    names = [row[1] for row in user.focus.parent().table.texts()]
+    assert names[:3] == ["Experiencer", "Theme", "none"]
+    user.press("2")
+    assert user.state.argument.role.user == "Theme"
+
+
+def test_a_label_is_changed_in_place_and_can_be_withdrawn(user):
+    user.press("Down", "Left", "Return")
+    user.type("arg3")
+    user.press("Return")
+    assert user.state.argument.propbank.user == "ARG3"
+    user.enter("P", "withdraw")
+    assert user.state.argument.propbank.source == "model"
+
+
+def test_a_new_class_brings_its_roles(user):
+    user.enter("C", "wish-62")
+    assert {each.role.value for each in user.state.verb.arguments} <= {"Experiencer", "Theme", None}
+
+
+def test_escape_leaves_a_label_alone(user):
+    user.press("C", "Down", "Esc")
+    assert user.state.project.undo_text is None
+
+
+def test_accept_goes_to_the_next_and_undo_comes_back(user):
+    user.press("A", "A")
+    assert user.state.number == 2
+    assert [row.status for row in user.state.project.rows(0, 3)] == ["accepted", "accepted", "new"]
+    user.press("Z")
+    assert (user.state.number, user.state.verb.status) == (1, "new")
+
+
+def test_an_argument_is_added_from_words_removed_and_restored(user):
+    user.press("W", "End", "Left", "N")
+    user.type("time")
+    user.press("Return")
+    added = user.state.argument
+    assert (user.state.passage.words(added.head), added.role.user) == ("today", "Time")
+
+    user.click_word("vase")
+    user.press("Del")
+    assert "_vase_n_1" not in [each.filler for each in user.state.verb.arguments]
+    table = user.window.alignment.table
+    user.click_row(table, [row[-1] for row in table.texts()].index("removed"))
+    user.press("Return")
+    assert user.state.argument.filler == "_vase_n_1"
+
+
+def test_an_argument_is_added_from_an_ep(user):
+    user.click_row(user.window.structure.table, 5, 1)
+    user.press("N", "Esc")
+    assert user.state.argument.filler == "_today_n_1"
+
+
+def test_dragging_selects_words(user):
+    view = user.window.sentence
+    first, last = (view.setting.words[at].area.center().toPoint() for at in (3, 5))
+    QTest.mousePress(view.viewport(), Qt.MouseButton.LeftButton, pos=first)
+    QTest.mouseMove(view.viewport(), last)
+    QTest.mouseRelease(view.viewport(), Qt.MouseButton.LeftButton, pos=last)
+    assert user.state.passage.words(user.state.selection.words) == "the vase today"
+
+
+def test_flag_comment_and_not_a_predicate(user):
+    user.press("F")
+    user.enter("M", "check <b>this</b>")
+    assert (user.state.verb.status, user.state.verb.comment) == ("flagged", "check <b>this</b>")
+    assert "check <b>this</b>" in user.window.alignment.detail.text
+    user.press("X")
+    assert len(user.window.alignment.table.rows) == 1
+    user.press("X")
+    assert len(user.window.alignment.table.rows) == 3
+
+
+def test_a_correction_refreshes_the_verb_s_other_sentences(user):
+    def opinion():
+        label = user.state.project.sentence(4).parses[0].predicates[0].verb_class
+        return label.model, label.probability
+
+    before = opinion()
+    user.enter("C", "split-23.2")
+    assert opinion() != before
+
+
+def test_the_queue_puts_the_least_certain_first(user):
+    user.press("Q")
+    project, places = user.state.project, user.window.results.places
+    certainties = [row.certainty for row in project.rows_of(place.sentence for place in places)]
+    assert len(certainties) == 5
+    assert certainties == sorted(certainties)
+    user.press(*"AAAAA")
+    assert {row.status for row in project.rows(0, 5)} == {"accepted"}
+
+
+def test_a_bulk_edit_is_previewed_and_is_one_undo_step(user):
+    def roles():
+        verbs = (each.parses[0].predicates[0] for each in user.state.project.sentences())
+        return [verb.arguments[1].role.user for verb in verbs]
+
+    user.enter("Ctrl+F", "lemma:break slot:ARG2")
+    assert [row[2].split(" today")[0] for row in user.window.sidebar.table.texts()] == [
+        "the vase",
+        "the window",
+        "the plate",
+    ]
+    user.press("Ctrl+B")
+    user.type("result")
+    user.wait(user.dialog.go.isEnabled)
+    assert [row[-1] for row in user.dialog.table.texts()] == ["Result"] * 3
+    assert roles() == [None] * 5
+    user.confirm()
+    assert roles() == ["Result", "Result", None, None, "Result"]
+    user.press("Ctrl+Z")
+    assert roles() == [None] * 5
+
+
+def test_a_bulk_edit_refuses_a_label_that_does_not_exist(user):
+    user.enter("Ctrl+F", "slot:ARG2")
+    user.press("Ctrl+B")
+    user.type("Patinet")
+    user.wait(lambda: "Patinet" in user.dialog.table.hint)
+    assert not user.dialog.go.isEnabled()
+
+
+def test_a_bad_search_says_why(user):
+    user.enter("Ctrl+F", "p<much")
+    assert "much" in user.window.sidebar.table.hint
+
+
+def test_letters_in_a_text_box_are_not_commands(user):
+    user.press("Ctrl+F")
+    user.type("axf")
+    assert user.window.sidebar.query.text() == "axf"
+    assert user.state.project.undo_text is None
