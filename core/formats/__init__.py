@@ -54,7 +54,7 @@ FORMATS = (
         "MRS or DMRS in JSON",
         "mrs_json",
         (".json",),
-        r'\A\s*(?:\[\s*)?\{(?!.*"parses"\s*:)(?s:.*?)"(?:relations|nodes|results)"\s*:',
+        r'\A\s*(?:\[\s*\{|\{(?!.*"parses"))(?s:.*?)"(?:relations|nodes|results|parses)"\s*:',
     ),
     Format(
         "MRS, DMRS or Robust MRS in XML",

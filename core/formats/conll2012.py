@@ -32,7 +32,7 @@ MAX_WORDS = 2000
 _WORD, _TAG, _LEMMA, _ROLESET, _FIRST_PROPOSITION = 3, 4, 6, 7, 8
 _CELL = re.compile(r"((?:\([^()*]+)*)\*(\)*)")
 _VERB = re.compile(r"\([Vv][*=:(]")
-_COMMENT = re.compile(r"#\s*(\w+)\s*= ?(.*)")
+_COMMENT = re.compile(r"#\s*(\w+)\s*=\s?(.*)")
 _MISSING = {"", "-", "_", "NF", "IN", "null", "None"}
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ESCAPES |= {"``": "“", "''": "”", "/.": ".", "/?": "?", "/-": "-"}

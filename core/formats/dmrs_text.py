@@ -18,8 +18,9 @@ from thetamap.core.records import Sentence, replace
 _METADATA = re.compile(r"::(id|snt)\s+(.*?)\s*(?=\s::\w|$)")
 _SIMPLE = re.compile(r"(?<![^\s}])(?=dmrs(?:\s+[^\s{]+)?\s*\{)")
 _START = re.compile(rf"{_SIMPLE.pattern}|(?<=\)) (?=\(\w+ / )")
-_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"|(\()|(\))')
-# pydelphin writes the sentence without escaping its quotation marks, and cannot read that back.
+_BRACKET = re.compile(r'(?<= )_\S+_u_unknown|"(?:[^"\\]|\\.)*+"|(\()|(\))')
+# pydelphin writes unknown words and quotation marks in a way that it cannot read back.
+_UNKNOWN_WORD = re.compile(r"(?<=[\[ ])_(?:\S{1,200}?_u_unknown|[\w+-]*'[\w+'-]*)")
 _SURFACE = re.compile(r'\A([^{]*\{\s*\[(?:<[^>]*>)?\s*)"(.*?)"(?=(?:\s+\w+=\w+)*\s*\]\s*(?:\d|\}))')
 
 logging.getLogger("penman").setLevel(logging.ERROR)
@@ -34,10 +35,15 @@ def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
 
 
 def _decode(piece: str) -> Any:
-    if piece.startswith("("):
-        return dmrspenman.decode(piece)
-    graph = simpledmrs.decode(_SURFACE.sub(r"\1", piece))
-    if surface := _SURFACE.match(piece):
+    surface = _SURFACE.match(piece)
+    piece = _SURFACE.sub(r"\1", piece)
+    stand_ins = {word: f"unknown{n}" for n, word in enumerate(_UNKNOWN_WORD.findall(piece))}
+    piece = _UNKNOWN_WORD.sub(lambda word: stand_ins[word[0]], piece)
+    graph = (dmrspenman if piece.startswith("(") else simpledmrs).decode(piece)
+    words = {stand_in: word for word, stand_in in stand_ins.items()}
+    for node in graph.nodes:
+        node.predicate = words.get(node.predicate, node.predicate)
+    if surface:
         graph.surface = surface[2].replace('\\"', '"')
     return graph
 

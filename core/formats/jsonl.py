@@ -70,12 +70,12 @@ def from_record(record: object) -> Sentence:
         raise InputError(f"it has version {version}, from a newer thetamap: please upgrade")
     identifier = record.get("id")
     fields = {
-        **record,
+        **{key: value for key, value in record.items() if value is not None},
         "id": "" if identifier is None else str(identifier),
         "parses": [_parse_fields(parse) for parse in _objects(record, "parses")],
     }
     try:
-        sentence = msgspec.convert(fields, Sentence)
+        sentence = msgspec.convert(fields, Sentence, strict=False)
     except msgspec.ValidationError as error:
         raise InputError(str(error)) from None
     _check_offsets(sentence)
@@ -163,6 +163,7 @@ def _label_fields(name: str, record: Record) -> Record:
     value, source = record.get(name), record.get(f"{name}_source")
     if source is None:
         return {"gold": value}
+    source = str(source).strip().lower()
     if source not in ("model", "gold", "user"):
         raise InputError(f"{name}_source is “{source}”, not model, gold or user")
     if source == "model":

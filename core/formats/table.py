@@ -40,7 +40,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
             raise InputError(error.cause, path, line) from None
     for (document, position), (line, row, verbs) in sentences.items():
         record = {
-            "id": row.get("id"),
+            "id": re.sub(r"^(\d+)\.0$", r"\1", row.get("id", "")),
             "text": row.get("text", ""),
             "language": row.get("language", "").lower() or "en",
             "document": document,
@@ -58,7 +58,8 @@ def rows(path: Path) -> Iterator[tuple[int, Row]]:
     lines = (f"{line}\n" for _, line in numbered_lines(path))
     start = list(islice(lines, _TITLE_LINES))
     skipped, delimiter = _find_header(start, path)
-    reader = csv.reader(chain(start[skipped:], lines), delimiter=delimiter)
+    spaced = f"{delimiter} " in start[skipped]
+    reader = csv.reader(chain(start[skipped:], lines), delimiter=delimiter, skipinitialspace=spaced)
     try:
         names = _names(next(reader))
         if twice := [name for name in ("key", *EDITABLE) if names.count(name) > 1]:

@@ -2,6 +2,7 @@ import csv
 import gzip
 import json
 
+import pandas
 import pytest
 from delphin import dmrs, mrs
 from delphin.codecs import simplemrs
@@ -90,6 +91,17 @@ def test_labels_and_their_sources_read_back(sentences, tmp_path, suffix):
     packed = tmp_path / f"a{suffix}.gz"
     packed.write_bytes(gzip.compress((tmp_path / f"a{suffix}").read_bytes()))
     assert labels(formats.read([packed])) == labels(sentences)
+
+
+def test_files_that_went_through_pandas_read_back(sentences, tmp_path):
+    formats.write(sentences, tmp_path / "a.csv")
+    frame = pandas.read_csv(tmp_path / "a.csv").rename(columns=str.upper)
+    frame.to_csv(tmp_path / "b.csv", sep=";", decimal=",", lineterminator="\r\n")
+    assert labels(formats.read([tmp_path / "b.csv"])) == labels(sentences)
+    formats.write(sentences, tmp_path / "a.jsonl")
+    frame = pandas.read_json(tmp_path / "a.jsonl", lines=True, precise_float=True)
+    frame.to_json(tmp_path / "b.jsonl", orient="records", indent=2)
+    assert list(formats.read([tmp_path / "b.jsonl"])) == sentences
 
 
 @settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -33,7 +33,9 @@ RMRS = """<?xml version='1.0'?>
 def graphs(cases):
     found = []
     for sentence in list(formats.read([cases / "labelled.jsonl"]))[:5]:
-        found.append(simplemrs.decode(sentence.parses[0].mrs))
+        found.append(
+            simplemrs.decode(sentence.parses[0].mrs.replace("vase_n_1", "vase/nn_u_unknown"))
+        )
         found[-1].surface = sentence.text
     return found
 
