@@ -1,1 +1,6 @@
 """The sentences that the window opens on first start."""
+
+from pathlib import Path
+
+_FOLDER = Path(__file__).parent
+PATHS = (_FOLDER / "english.jsonl",)

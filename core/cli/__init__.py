@@ -11,6 +11,8 @@ from thetamap.core.errors import ThetamapError
 
 # The words of each command, and the module and name of its click command.
 _COMMANDS = {
+    "train parser": "parser:train",
+    "evaluate parser": "parser:evaluate",
     "label": "label:label",
     "export": "project:export",
     "import": "project:import_",

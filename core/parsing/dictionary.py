@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from thetamap.core.graph import split_predicate
@@ -39,6 +40,15 @@ class Candidate(NamedTuple):
     """In tokens."""
 
 
+def particles(sense: str) -> list[str]:
+    """The words that a verb's sense may name.
+
+    >>> particles("v_up-with")
+    ['up', 'with']
+    """
+    return re.split("[-+]", sense[2:]) if sense.startswith("v_") else []
+
+
 def key_of(words: str) -> str:
     """The spelling under which a lemma, or a stretch of text, is entered.
 
@@ -54,30 +64,40 @@ class Dictionary:
     def __init__(self, entries: dict[str, str], irregular: dict[str, str]) -> None:
         self.entries = entries
         self.irregular = irregular
-        self._openers = {key.partition(" ")[0] for key in entries if " " in key}
+        self._alone = lru_cache(20_000)(self._single)
+        self._begins = {
+            " ".join(words[:size]) + " "
+            for words in (key.split() for key in entries if " " in key)
+            for size in range(1, len(words))
+        }
 
     def candidates(self, words: Sequence[str], position: int) -> list[Candidate]:
         """What can begin at `position` among the lower-case `words`."""
         word = words[position]
-        found = list(self._look_up("", word, 1))
-        for prefix in _PREFIXES:
-            if word.startswith(prefix) and len(word) > len(prefix) + 2:
-                stems = self._look_up("", word[len(prefix) :], 1)
-                found += [c._replace(rule="prefix") for c in stems if c.part_of_speech in "nva"]
-        if word in self._openers:
-            before = word + " "
+        found = list(self._alone(word))
+        if (before := word + " ") in self._begins:
             for length, last in enumerate(words[position + 1 : position + _LONGEST], 2):
                 if last != "-":
                     found += [
                         c._replace(rule="phrase") for c in self._look_up(before, last, length)
                     ]
                     before += last + " "
+                    if before not in self._begins:
+                        break
         unique: dict[str, Candidate] = {}
         for candidate in found:
             known = unique.get(candidate.predicate)
             if known is None or known.length < candidate.length:
                 unique[candidate.predicate] = candidate
         return list(unique.values())
+
+    def _single(self, word: str) -> tuple[Candidate, ...]:
+        found = list(self._look_up("", word, 1))
+        for prefix in _PREFIXES:
+            if word.startswith(prefix) and len(word) > len(prefix) + 2:
+                stems = self._look_up("", word[len(prefix) :], 1)
+                found += [c._replace(rule="prefix") for c in stems if c.part_of_speech in "nva"]
+        return tuple(found)
 
     def _look_up(self, before: str, word: str, length: int) -> Iterator[Candidate]:
         for stem, rule, allowed in self._stems(word):

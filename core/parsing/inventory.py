@@ -54,6 +54,8 @@ class Inventory(Struct, dict=True):
     roles: dict[str, str]
     """For each predicate, the roles that the SEM-I allows it, as in ``ARG1:x ARG2:xh?``."""
     tokenizer: str
+    bare: dict[str, float] = {}
+    """For verbs and their senses, the share of uses without the sense's particle."""
 
     @cached_property
     def dictionary(self) -> Dictionary:
@@ -85,8 +87,7 @@ def look_up(
     for position, (token, word, found) in enumerate(zip(tokens, words, candidates, strict=True)):
         own = [f"word {word}", f"shape {_shape(token.form)} {cased}", f"end {word[-3:]}"]
         if not word[0].isalnum():  # Spacing tells an opening quote from a closing one.
-            spaced = position == 0 or tokens[position - 1].end < token.start
-            own.append(f"spaced {spaced}")
+            own.append(f"spaced {token.spaced}")
         if position < phrase_end:
             own.append("in phrase")
         own += dict.fromkeys(f"{c.rule} {c.part_of_speech}" for c in found) or ["unknown"]
@@ -96,6 +97,7 @@ def look_up(
     return candidates, features
 
 
+@lru_cache(20_000)
 def _shape(form: str) -> str:
     for pattern, mark in (*_SHAPES, *_DIGITS):
         form = pattern.sub(mark, form)

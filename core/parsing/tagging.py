@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from thetamap.core.parsing.dictionary import Candidate
+from thetamap.core.parsing.dictionary import Candidate, particles
 from thetamap.core.parsing.inventory import Encoded
 from thetamap.core.parsing.model import Model, Rows, TokenScores, log_softmax
 from thetamap.core.parsing.tokens import Token
 
 _PRIOR_WEIGHT = 0.3
+_BARE_WEIGHT = 2.0
 _UNLISTED = -2.0
 """The score of taking a word in a part of speech that the SEM-I does not give it."""
 _TAGS_TRIED = 6
@@ -154,9 +155,19 @@ class Tagger:
             return [0.0] * len(rivals)
         model = self._model
         vectors = model.candidates[[model.encoder.describe(rival) for rival in rivals]].sum(1)
-        priors = [math.log(model.inventory.counts.get(r.predicate, 0) + 0.5) for r in rivals]
-        scores = vectors @ self._scores.queries[token] + _PRIOR_WEIGHT * np.array(priors, "f")
+        priors = np.array([self._prior(rival) for rival in rivals], np.float32)
+        scores = vectors @ self._scores.queries[token] + priors
         return [float(score) for score in log_softmax(scores)]
+
+    def _prior(self, candidate: Candidate) -> float:
+        """What the network is slow to learn about rare words."""
+        inventory = self._model.inventory
+        prior = _PRIOR_WEIGHT * math.log(inventory.counts.get(candidate.predicate, 0) + 0.5)
+        named = particles(candidate.sense)
+        if named and not any(particle in self._forms for particle in named):
+            share = inventory.bare.get(candidate.predicate, inventory.bare.get(candidate.sense, 1))
+            prior += _BARE_WEIGHT * math.log(min(1, 5 * share + 1e-4))
+        return prior
 
     def _with_neighbours(self, token: int, old: Word, new: Word) -> Change:
         """A word takes the node of the particles and later words that are part of it."""
@@ -174,11 +185,8 @@ class Tagger:
 
     def _parts(self, token: int, word: Word) -> set[int]:
         parts = set(range(token + 1, token + word.length))
-        if word.sense.startswith("v_"):
-            ahead = self._forms[token + 1 : token + _PARTICLE_REACH]
-            particles = re.split("[-+]", word.sense[2:])
-            parts.update(token + 1 + ahead.index(p) for p in particles if p in ahead)
-        return parts
+        ahead = self._forms[token + 1 : token + _PARTICLE_REACH]
+        return parts | {token + 1 + ahead.index(p) for p in particles(word.sense) if p in ahead}
 
 
 _MWE = 1.0

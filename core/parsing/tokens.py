@@ -28,6 +28,8 @@ class Token(NamedTuple):
     form: str
     start: int
     end: int
+    spaced: bool = True
+    """Whether the sentence's start or a space comes before it, markup aside."""
 
 
 def markup_spans(text: str) -> list[Span]:
@@ -50,7 +52,7 @@ def tokenize(text: str) -> list[Token]:
     >>> [token.form for token in tokenize("Kim’s dog didn’t eat 2.5 ⌊>pies>⌋ 🥧.")]
     ['Kim', "'s", 'dog', "didn't", 'eat', '2.5', 'pies', '.']
     """
-    tokens = []
+    tokens: list[Token] = []
     for match in _TOKEN.finditer(blank_markup(text).translate(_PLAIN)):
         form, (start, end) = match[0], match.span()
         if not (form.isascii() and form.isprintable()):
@@ -58,14 +60,15 @@ def tokenize(text: str) -> list[Token]:
         if form == "–":  # An en dash is a hyphen in a range, and a dash between spaces.
             form = "--" if text[end : end + 1].isspace() else "-"
         if form:
-            tokens.append(Token(_SPELLINGS.get(form, form), start, end))
+            gap = text[tokens[-1].end : start] if tokens else " "
+            spaced = gap == " " or bool(gap and _MARKUP.sub("", gap))
+            tokens.append(Token(_SPELLINGS.get(form, form), start, end, spaced))
     return tokens
 
 
 def spell(tokens: Sequence[Token]) -> str:
     """The words with one space wherever the text has any."""
-    gaps = [False] + [a.end < b.start for a, b in zip(tokens, tokens[1:], strict=False)]
-    return "".join(" " * gap + token.form for gap, token in zip(gaps, tokens, strict=False))
+    return "".join(" " * token.spaced + token.form for token in tokens).lstrip()
 
 
 def _plain(form: str) -> str:

@@ -6,11 +6,12 @@ import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from statistics import fmean
 
 from thetamap.core.errors import InputError
 from thetamap.core.files import open_text
 from thetamap.core.graph import split_predicate
-from thetamap.core.parsing.dictionary import Dictionary, key_of
+from thetamap.core.parsing.dictionary import Dictionary, key_of, particles
 from thetamap.core.parsing.inventory import Inventory, look_up
 from thetamap.core.parsing.tokens import spell
 from thetamap.core.parsing.training.anchoring import Example
@@ -80,6 +81,7 @@ def compile_inventory(
         counts=dict(counts),
         constants=_constants(examples),
         roles=roles,
+        bare=bare_shares(examples),
         tokenizer=json.dumps(json.loads(tokenizer) | {"padding": None, "truncation": None}),
     )
 
@@ -123,6 +125,24 @@ def _dictionary(
         if key.count(" ") < 4 and count * 2000 > frequencies[key]:
             enter(key, predicate)
     return Dictionary(entries, known)
+
+
+def bare_shares(examples: Sequence[Example]) -> dict[str, float]:
+    """`_give_v_up` needs its "up", while `_say_v_to` mostly goes without "to"."""
+    uses: dict[str, dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
+    for example in examples:
+        words = {token.form.lower() for token in example.tokens}
+        for node in example.analysis.nodes:
+            sense = "_".join(split_predicate(node.predicate)[1:])
+            if named := particles(sense):
+                uses[sense][node.predicate].append(words.isdisjoint(named))
+    shares = {}
+    for sense, verbs in uses.items():
+        usual = (sum(map(fmean, verbs.values())) + 0.02) / (len(verbs) + 0.1)
+        own = {verb: (sum(bare) + usual) / (len(bare) + 1) for verb, bare in verbs.items()}
+        shares[sense] = round(usual, 5)
+        shares |= {verb: round(share, 5) for verb, share in own.items()}
+    return shares
 
 
 def _constants(examples: Sequence[Example]) -> dict[str, dict[str, str]]:

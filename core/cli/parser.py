@@ -1,0 +1,76 @@
+"""The commands that train and score the built-in parser."""
+
+from pathlib import Path
+
+import click
+
+from thetamap.core.cli._shared import PATH, print_table, progress_bar
+
+_PARSER = click.option("--parser", "path", type=PATH, help="A model from thetamap train parser.")
+
+
+@click.command("parser")
+@click.argument("corpora", nargs=-1, required=True, type=PATH)
+@click.option("--semi", required=True, type=PATH, help="The grammar's folder of .smi files.")
+@click.option("--wordnet", required=True, type=PATH, help="WordNet's zip file or folder.")
+@click.option("--encoder", type=PATH, help="A folder with all-MiniLM-L6-v2, to download nothing.")
+@click.option("--steps", type=click.IntRange(1), help="Batches to train on, a second each.")
+@click.option("-o", "--output", required=True, type=PATH, help="The model to write.")
+def train(
+    corpora: tuple[Path, ...],
+    semi: Path,
+    wordnet: Path,
+    encoder: Path | None,
+    steps: int | None,
+    output: Path,
+) -> None:
+    """Train the built-in parser on treebanked profiles.
+
+    This takes about two hours on one core, and needs the train-parser extra. Unless --encoder is
+    given, it downloads the pretrained encoder from Hugging Face. The usual tuning and test
+    profiles are left out. If it is stopped, the same command carries on.
+
+    \b
+    Example:
+      thetamap train parser redwoods --semi semi --wordnet wordnet.zip -o parser.model
+    """
+    from thetamap.core.pipeline import parser_training
+
+    with progress_bar() as progress:
+        count = parser_training.train(
+            corpora, semi, wordnet, output, encoder, steps or parser_training.STEPS, progress
+        )
+    click.echo(f"Trained on {count:,} sentences: {output}")
+
+
+@click.command("parser")
+@click.argument("profiles", nargs=-1, required=True, type=PATH)
+@_PARSER
+@click.option("--ace", type=PATH, metavar="GRAMMAR", help="Score ACE with this grammar instead.")
+def evaluate(profiles: tuple[Path, ...], path: Path | None, ace: Path | None) -> None:
+    """Score the parser against treebanked profiles: EDM, well-formedness and speed.
+
+    \b
+    Example:
+      thetamap evaluate parser redwoods/wsj20 redwoods/ws213
+    """
+    from contextlib import closing
+
+    from thetamap.core.parsing.ace import AceParser
+    from thetamap.core.parsing.builtin import BuiltinParser
+    from thetamap.core.pipeline.parser_evaluation import PARTS, evaluate, treebanked
+
+    corpora = [treebanked(profile) for profile in profiles]
+    with closing(AceParser(ace) if ace else BuiltinParser(path)) as parser, progress_bar() as bar:
+        scores = [evaluate(parser, gold, bar) for gold in corpora]
+    rows = [
+        ("Sentences", *(s.sentences for s in scores)),
+        ("EDM F1", *(s.f1 for s in scores)),
+        ("  precision", *(s.precision for s in scores)),
+        ("  recall", *(s.recall for s in scores)),
+        *((f"  {part} F1", *(s.parts[part] for s in scores)) for part in PARTS),
+        ("Parsed %", *(s.parsed for s in scores)),
+        ("Well-formed %", *(s.well_formed for s in scores)),
+        ("Sentences a second", *(round(s.sentences_a_second) for s in scores)),
+    ]
+    print_table("First readings", ("", *(profile.resolve().name for profile in profiles)), rows)

@@ -1,0 +1,214 @@
+"""The ACE parser, for those who have it and a compiled grammar, as one long-lived process."""
+
+import re
+import shutil
+import subprocess
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from delphin import ace
+from delphin.exceptions import PyDelphinException
+
+from thetamap.core.errors import InputError, ThetamapError
+from thetamap.core.parsing import check_readings, refusal
+from thetamap.core.parsing.tokens import tokenize
+from thetamap.core.records import Parse, Sentence, replace
+
+SOURCE = "ace"
+_OLDEST = (0, 9, 24)
+"""The first version that reports scores on standard output."""
+_MAX_BYTES = 10_000
+"""ACE reads a longer line as two sentences, which would shift every later answer."""
+_START_SECONDS = 120
+_BROKEN = (OSError, ValueError, AssertionError, subprocess.SubprocessError, PyDelphinException)
+"""What pydelphin raises when ACE dies, or leaves its answer half written."""
+_SPAN = re.compile(r'"(?:[^"\\]|\\.)*+"|<(\d+):(\d+)>')
+
+
+class _Process(ace.ACEParser):  # type: ignore[misc]
+    """pydelphin's process, plus what it lacks: UTF-8 in any locale, and a way to stop it."""
+
+    def _open(self) -> None:
+        super()._open()
+        for pipe in (self._p.stdin, self._p.stdout):
+            pipe.reconfigure(encoding="utf-8", errors="replace")
+
+    def is_ready(self, seconds: float) -> bool:
+        """Wait for the note that ACE prints once it has loaded its grammar."""
+        with self._watched(seconds):
+            return any(line.startswith("NOTE: tsdb run:") for line in self._p.stdout)
+
+    def answer(self, line: str, seconds: float) -> tuple[Any, bool]:
+        """ACE's response, or None if it died or was stopped; and whether time ran out."""
+        response = None
+        with self._watched(seconds) as late, suppress(*_BROKEN):
+            response = self.interact(line)
+        # ACE ends every whole answer with its timings.
+        return response if response and "total" in response else None, late.is_set()
+
+    @contextmanager
+    def _watched(self, seconds: float) -> Iterator[threading.Event]:
+        child, late = self._p, threading.Event()
+
+        def stop() -> None:
+            late.set()
+            child.kill()
+
+        watchdog = threading.Timer(seconds, stop)
+        watchdog.start()
+        try:
+            yield late
+        finally:
+            watchdog.cancel()
+
+    def kill(self) -> None:
+        self._p.kill()
+        self._p.wait()
+        for pipe in (self._p.stdin, self._p.stdout):
+            with suppress(OSError):
+                pipe.close()
+
+
+class AceParser:
+    """Each sentence gets `timeout` seconds and `megabytes` of memory.
+
+    A missing grammar or executable raises `ThetamapError`. What goes wrong later is the `error`
+    of one sentence, and ACE is started again for the next.
+    """
+
+    def __init__(
+        self, grammar: Path, executable: str = "ace", timeout: int = 60, megabytes: int = 1500
+    ) -> None:
+        self._grammar = grammar.expanduser()
+        if not self._grammar.is_file():
+            raise InputError("no such file: ACE needs a compiled grammar, such as erg.dat", grammar)
+        if timeout < 1 or megabytes < 2:
+            raise ThetamapError("ACE needs at least a second and 2 megabytes for a sentence")
+        self._executable = _find(executable)
+        self._timeout, self._megabytes = timeout, megabytes
+        self._process: _Process | None = None
+        self._readings = 0
+
+    def parse(self, sentences: Sequence[Sentence], readings: int) -> list[Sentence]:
+        check_readings(readings)
+        if readings != self._readings:  # The number is fixed when ACE starts.
+            self.close()
+            self._readings = readings
+        results = []
+        for sentence in sentences:
+            parses, error = self._parse(sentence.text)
+            results.append(replace(sentence, parses=parses, error=error))
+        return results
+
+    def close(self) -> None:
+        if self._process:
+            self._process.kill()
+            self._log.close()
+            self._process = None
+
+    def _parse(self, text: str) -> tuple[tuple[Parse, ...], str | None]:
+        if cause := refusal(text):
+            return (), cause
+        line, starts, ends = _plain_line(text)
+        if len(line.encode()) > _MAX_BYTES:
+            return (), f"the sentence is longer than ACE's limit of {_MAX_BYTES:,} bytes"
+        # ACE keeps to its time limit only roughly, so it gets as long again before it is stopped.
+        response, late = self._started().answer(line, 2 * self._timeout + 1)
+        if response is None:
+            cause = self._last_words()
+            self.close()
+            if late:
+                return (), f"ACE ran out of time ({self._timeout} s)"
+            return (), f"ACE stopped unexpectedly{cause}"
+        parses = [
+            Parse(
+                SOURCE,
+                dict(result.get("flags", ())).get(":ascore"),
+                _restore_spans(result["mrs"], starts, ends),
+                derivation=result.get("derivation"),
+            )
+            for result in response["results"][: self._readings]
+            if result.get("mrs")
+        ]
+        if parses:
+            return tuple(parses), None
+        cause = str(response.get("error", ""))
+        if "RAM" in cause or "memory" in cause:
+            return (), f"ACE ran out of memory ({self._megabytes:,} MB)"
+        if "time" in cause:
+            return (), f"ACE ran out of time ({self._timeout} s)"
+        return (), "ACE found no parse" + (f": {cause}" if cause else "")
+
+    def _started(self) -> _Process:
+        if self._process is None:
+            options = {
+                "-n": self._readings,
+                "--timeout": self._timeout,
+                "--max-chart-megabytes": self._megabytes * 4 // 5,
+                "--max-unpack-megabytes": self._megabytes,
+            }
+            arguments = [str(part) for option in options.items() for part in option]
+            self._log = tempfile.TemporaryFile()  # noqa: SIM115 - lives as long as the process
+            with suppress(*_BROKEN):
+                process = _Process(self._grammar, arguments, self._executable, stderr=self._log)
+                if process.is_ready(_START_SECONDS):
+                    self._process = process
+                    return process
+                process.kill()
+            with self._log:
+                raise ThetamapError(f"ACE could not be started{self._last_words()}")
+        return self._process
+
+    def _last_words(self) -> str:
+        """The last thing that ACE complained of, ready to follow a message."""
+        self._log.seek(max(0, self._log.seek(0, 2) - 500))
+        lines = self._log.read().decode(errors="replace").strip().splitlines()
+        return f": {lines[-1]}" if lines and not lines[-1].startswith("NOTE") else ""
+
+
+def _find(executable: str) -> str:
+    given = Path(executable).expanduser()
+    found = shutil.which(given if given.name != executable else executable)
+    if found is None:
+        if given.is_file():
+            raise InputError("ACE cannot be run: the file is not executable", executable)
+        raise InputError("ACE was not found: install it, or use the built-in parser", executable)
+    try:
+        said = subprocess.run(
+            [found, "-V"], stdin=subprocess.DEVNULL, capture_output=True, timeout=10, check=True
+        ).stdout
+    except (OSError, subprocess.SubprocessError) as error:
+        raise InputError(f"ACE cannot be run: {error}", executable) from None
+    version = re.search(rb"ACE version (\d+)\.(\d+)\.(\d+)", said)
+    if not version or tuple(map(int, version.groups())) < _OLDEST:
+        raise InputError("this is not ACE 0.9.24 or later", executable)
+    return str(Path(found).absolute())
+
+
+def _plain_line(text: str) -> tuple[str, list[int], list[int]]:
+    """One line without markup or invisible characters; and, for each of its offsets, the
+    offset in `text` where a span would start, and where one would end."""
+    line, starts, ends = "", [], [0]
+    for token in tokenize(text):
+        form = " " * (token.spaced and bool(line)) + token.form
+        size = len(token.form)
+        starts += [token.start] * (len(form) - size)
+        starts += (min(token.start + i, token.end - 1) for i in range(size))
+        ends += [ends[-1]] * (len(form) - size)
+        ends += [*(min(token.start + i, token.end) for i in range(1, size)), token.end]
+        line += form
+    return line, [*starts, ends[-1]], ends
+
+
+def _restore_spans(mrs: str, starts: list[int], ends: list[int]) -> str:
+    def restore(match: re.Match[str]) -> str:
+        if match[1] is None:
+            return match[0]
+        start, end = (min(int(offset), len(ends) - 1) for offset in match.groups())
+        return f"<{starts[start]}:{ends[end]}>"
+
+    return _SPAN.sub(restore, mrs)
