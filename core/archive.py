@@ -21,7 +21,7 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, Ty
 
 
 def write_archive(
-    path: Path, kind: str, version: int, data: Any, arrays: Mapping[str, NDArray[Any]]
+    path: Path, kind: str, version: int, data: Any, arrays: Mapping[str, NDArray[Any]], compress: bool = True
 ) -> None:
     """Write whole or not at all. Equal contents give equal bytes."""
     members = {
@@ -32,9 +32,10 @@ def write_archive(
         buffer = io.BytesIO()
         np.save(buffer, array, allow_pickle=False)
         members[f"{name}.npy"] = buffer.getvalue()
+    method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
     with replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         for name, content in members.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+            archive.writestr(zipfile.ZipInfo(name), content, method)
 
 
 def archive_kind(path: Path) -> str:

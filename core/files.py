@@ -4,12 +4,14 @@ import gzip
 import io
 import os
 import sys
+import tarfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO, cast
 
+from thetamap import resources
 from thetamap.core.errors import InputError
 
 STDIN = Path("-")
@@ -49,6 +51,29 @@ def beginning(path: Path) -> str:
         return cast(io.BufferedReader, sys.stdin.buffer).peek().decode("utf-8-sig", "replace")
     with open_text(path, errors="replace") as stream:
         return stream.read(8192)
+
+
+def members(path: Path, *endings: str) -> Iterator[tuple[str, bytes]]:
+    """The name and content of each file with such an ending, in a folder or a tar archive."""
+    try:
+        if path.is_dir():
+            for file in sorted(path.rglob("*")):
+                if file.name.endswith(endings):
+                    yield file.name, file.read_bytes()
+            return
+        with tarfile.open(path) as archive:
+            for member in archive:
+                if member.name.endswith(endings) and (content := archive.extractfile(member)):
+                    yield member.name.rpartition("/")[2], content.read()
+    except (tarfile.TarError, EOFError):
+        raise InputError("this is neither a folder nor a whole tar archive", path) from None
+    except OSError as error:
+        raise InputError(error.strerror or str(error), path) from None
+
+
+def resource(name: str) -> Path:
+    """A file that ships in ``thetamap.resources``."""
+    return Path(resources.__file__).with_name(name)
 
 
 @contextmanager

@@ -72,7 +72,10 @@ class Graph(Struct, gc=False):
     @property
     def is_well_formed(self) -> bool:
         """Whether each EP has a variable of its own, and all that is pointed at exists."""
-        owners = Counter(ep.variable for ep in self.eps if not ep.is_quantifier)
+        # The message EPs of old grammars share their verb's event by design.
+        owners = Counter(
+            ep.variable for ep in self.eps if not ep.is_quantifier and "MARG" not in ep.arguments
+        )
         labels = {ep.label for ep in self.eps}
         return (
             None not in owners

@@ -95,6 +95,8 @@ class Argument(_Record, frozen=True):
     """What the model saw of the filler, in a word or two."""
     note: str = ""
     """Why the slot could not be aligned with the annotation."""
+    understood: bool = False
+    """Whether it is a subject that the grammar leaves open, as in "she rose to leave"."""
     added: bool = False
     """Whether a person added it."""
 

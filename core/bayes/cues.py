@@ -1,0 +1,264 @@
+"""The cues that the log-linear weights read: everything that is too sparse for a table.
+
+A class cue is a scope, a tab, and a statement that the window shows as it is.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from thetamap.core.bayes.frames import Fit, Shape, best_fit, shape_of
+from thetamap.core.bayes.loglinear import Floats
+from thetamap.core.lexicon import verbnet
+from thetamap.core.lexicon.verbnet import Membership
+from thetamap.core.slots.usage import Filler, Usage
+
+REGISTERS = NEWS, EVERYDAY = "news", "everyday"
+
+
+class Options(NamedTuple):
+    """A usage with the classes that it may have, and how each one's frames fit it."""
+
+    usage: Usage
+    classes: tuple[str, ...]
+    fits: list[Fit]
+    shape: Shape
+    places: list[int | None]
+
+    @classmethod
+    def of(cls, usage: Usage, classes: tuple[str, ...]) -> "Options":
+        shape, places = shape_of(usage)
+        return cls(usage, classes, [best_fit(each, shape) for each in classes], shape, places)
+
+    def frame_role(self, option: int, filler: int) -> str | None:
+        place = self.places[filler]
+        return None if place is None else self.fits[option].roles[place]
+
+
+def memberships(lemma: str, sense: str) -> dict[str, tuple[Membership, bool]]:
+    """The verb's VerbNet classes, and whether it has each only with its particle."""
+    verbs = verbnet.load().verbs
+    found = {class_id: (member, False) for class_id, member in verbs.get(lemma, {}).items()}
+    for particle in dict.fromkeys((sense.partition("-")[0], sense.replace("-", "_"))):
+        found |= {c: (member, True) for c, member in verbs.get(f"{lemma}_{particle}", {}).items()}
+    return found
+
+
+@lru_cache(maxsize=20_000)
+def standing(lemma: str, sense: str, classes: tuple[str, ...]) -> tuple[Floats, list[list[str]]]:
+    """What the lexicons alone say for each class: a prior, and statements."""
+    lexicon, members = verbnet.load(), memberships(lemma, sense)
+    total = sum(member.frequency for member, _ in members.values())
+    ranks = sorted({member.rank for member, _ in members.values() if member.rank})
+    mapped = {lexicon.lineage(each.verb_class)[-1] for each in lexicon.rolesets.get(lemma, ())}
+    prior, statements = [], []
+    for class_id in classes:
+        top = lexicon.lineage(class_id)[-1]
+        said = []
+        if class_id not in members:
+            prior.append(0.2)
+            said.append("VerbNet does not list the verb in the class")
+        else:
+            member, phrasal = members[class_id]
+            prior.append((1 + member.frequency) ** 0.5)
+            said.append(f"the class has {_rough(len(member.senses))} of the verb's WordNet senses")
+            said.append(f"the class has {_rough(len(lexicon.classes[top].members) // 8 * 8)} members")
+            if phrasal:
+                said.append("the class lists the verb with its particle")
+            if member.rank:
+                said.append(f"its commonest sense ranks {min(ranks.index(member.rank) + 1, 4)} among the classes")
+                said.append(f"its commonest sense ranks {_rough(member.rank)} in WordNet")
+            if total:
+                said.append(f"it has about {25 * round(4 * member.frequency / total)}% of the verb's uses in WordNet")
+        if top.partition("-")[0] == lemma:
+            said.append("the class is named after the verb")
+        if top in mapped:
+            said.append("PropBank has a roleset for the class")
+        statements.append(said)
+    return np.array(prior) / (sum(prior) or 1), statements
+
+
+def class_cues(options: Options, register: str, own: bool = True) -> list[list[str]]:
+    """The cues for each class. With `own`, those that only this verb's instances teach too."""
+    usage = options.usage
+    shared, particular = _statements(options)
+    if register == NEWS:
+        particular += [f"the sentence has {predicate}" for predicate in usage.context]
+    _, standings = standing(usage.lemma, usage.sense, options.classes)
+    least = min(fit.cost for fit in options.fits)
+    groups = []
+    for class_id, fit, said in zip(options.classes, options.fits, standings, strict=True):
+        fitting = [*fit_statements(fit), f"its best frame is {min(round(fit.cost - least), 4)} steps from the best of all"]
+        cues = class_level_cues(class_id, fit, shared)
+        cues += [f"{register}\t{statement}" for statement in (*fitting, *said)]
+        if own:
+            scope = f"{register} {usage.lemma} {class_id}\t"
+            cues += [scope + statement for statement in (*shared, *particular)]
+        groups.append(cues)
+    return groups
+
+
+def class_level_cues(class_id: str, fit: Fit, statements: Sequence[str]) -> list[str]:
+    """The cues that hold for a class whatever the verb."""
+    scope = verbnet.load().lineage(class_id)[-1] + "\t"
+    return [scope + each for each in statements] + ["\t" + each for each in fit_statements(fit)]
+
+
+def fit_statements(fit: Fit) -> list[str]:
+    misfit = f"its best frame is {min(round(fit.cost), 5)} steps from the clause"
+    return [misfit, *(f"its best frame {remark}" for remark in fit.remarks)]
+
+
+def shared_statements(options: Options) -> list[str]:
+    return _statements(options)[0]
+
+
+def _statements(options: Options) -> tuple[list[str], list[str]]:
+    """What is true of the clause: what says something for any verb, then the rest."""
+    usage = options.usage
+    phrases = (each.marker if each.category == "PP" else each.category for each in options.shape.complements)
+    shared = ["the class as such", f"the slots are {usage.valency}", f"the clause is V {' '.join(phrases)}"]
+    particular = [
+        f"the predicate is {usage.name}",
+        f"the predicate is {usage.name} with {usage.valency}",
+        f"the verb form is {usage.form}",
+        f"the verb depends on {usage.governor or 'nothing'}",
+    ]
+    for filler, place in zip(usage.fillers, options.places, strict=True):
+        if filler.path:
+            continue
+        name = filler.slot if filler.own and filler.category != "PP" else f"the {filler.marker or filler.slot}-phrase"
+        if place is None:
+            particular.append(f"there is {filler.slot}")
+            continue
+        if place == 0:
+            name = "the subject" if options.shape.complements else "the lone subject"
+        shared += [f"{name} is {filler.category}", f"{name} is {filler.kind}", f"{name} is “{filler.lemma}”"]
+        shared += [f"{name} is a kind of {hypernym}" for hypernym in filler.hypernyms]
+        particular += [f"{name} has {each}" for each in filler.dependents]
+    return shared, particular
+
+
+def register_cues(usage: Usage) -> list[str]:
+    return ["bias", f"length {_rough(len(usage.context))}", f"verb {usage.name}", *usage.context]
+
+
+def propbank_cues(options: Options, familiar: bool) -> list[list[str]]:
+    """The cues for each filler. The class whose frames fit best speaks for rare verbs."""
+    usage = options.usage
+    verb, name, valency = usage.lemma, usage.name, usage.valency
+    prior, _ = standing(verb, usage.sense, options.classes)
+    likeliest = min(range(len(prior)), key=lambda option: options.fits[option].cost - prior[option])
+    top = verbnet.load().lineage(options.classes[likeliest])[-1]
+    order = sorted(usage.fillers, key=lambda filler: filler.distance)
+    groups = []
+    for number, filler in enumerate(usage.fillers):
+        if filler.path:
+            groups.append(_understood_cues(usage, filler))
+            continue
+        slot, kind, head, marker = filler.slot, filler.kind, filler.lemma, filler.marker
+        at = order.index(filler)
+        before = order[at - 1].slot if at else ""
+        after = order[at + 1].slot if at + 1 < len(order) else ""
+        distance = _signed(filler.distance)
+        role = options.frame_role(likeliest, number)
+        word = marker or slot
+        cues = [
+            f"a {slot}",
+            f"b {slot} {valency} {filler.category}",
+            f"c {name} {slot}",
+            f"d {name} {slot} {valency}",
+            f"e {verb} {word}",
+            f"f {slot} {kind}",
+            f"g {word} {head}",
+            f"h {verb} {word} {kind}",
+            f"i {verb} {word} {head}",
+            f"j {slot} {marker} {filler.category} {filler.attachment}",
+            f"k {name} {slot} {marker} {filler.category}",
+            f"l {slot} {distance} {filler.edges[0]}",
+            f"m {filler.own} {distance} {filler.edges[0]} {filler.attachment}",
+            f"n {slot} {before}",
+            f"o {slot} {after}",
+            f"p {word} {filler.edges[1]}",
+            f"q {filler.own} {filler.edges[2]}",
+            f"r {slot} {usage.form} {usage.governor}",
+            f"s {slot} {role} {familiar}",
+            f"t {top} {word} {valency}",
+            f"u {slot if filler.own else ''} {role} {valency}",
+            f"v {verb} {word} {filler.distance > 0} {valency}",
+            f"w {filler.own} {filler.predicate}",
+            f"x {filler.own} {kind} {_rough(filler.length)}",
+            f"y {verb} {filler.own} {filler.category} {distance}",
+            f"z {slot} {valency} {kind} {familiar}",
+        ]
+        cues += [f"A {word} {hypernym}" for hypernym in filler.hypernyms]
+        cues += [f"B {word} {dependent}" for dependent in filler.dependents]
+        for other in usage.fillers:
+            if other is not filler and not other.path and (other.own or other.category == "PP"):
+                company = f"{other.slot} {other.category} {other.marker} {other.distance < filler.distance}"
+                cues += [f"C {slot} {company}", f"D {verb} {word} {company}"]
+                if other.own:
+                    cues += [f"E {verb} {word} {other.slot} {other.kind}", f"F {verb} {word} {other.lemma}"]
+        groups.append(cues)
+    return groups
+
+
+def _understood_cues(usage: Usage, filler: Filler) -> list[str]:
+    *steps, end = filler.path.split()
+    guesses = [each for each in usage.fillers if each.path]
+    rank = f"{guesses.index(filler)} {filler.slot}"
+    first, last = (steps or [""])[0], (steps or [""])[-1]
+    kinds = " ".join(step.split("_")[2] if step.count("_") > 1 and step[0] == "_" else step for step in steps)
+    link = " ".join(step for step in steps if "_v_" not in step and "_n_" not in step)
+    cues = (
+        f"a {filler.slot}",
+        f"b {rank} {end}",
+        f"c {kinds} {end}",
+        f"d {link} {end}",
+        f"e {first} {end} {usage.form}",
+        f"f {last} {end}",
+        f"g {filler.kind} {end}",
+        f"h {usage.lemma} {filler.slot}",
+        f"i {usage.lemma} {filler.kind}",
+        f"j {rank} {_signed(filler.distance)}",
+        f"k {usage.valency} {usage.form} {first}",
+        f"l {filler.lemma}",
+        f"m {len(steps)} {end}",
+        f"n {filler.path}",
+        f"o {rank} {filler.kind} {' '.join(each.kind for each in guesses[:2] if each is not filler)}",
+        *(f"p {step} {end}" for step in steps),
+    )
+    return [f"?{cue}" for cue in cues]
+
+
+def role_cues(options: Options, option: int, number: int) -> list[str]:
+    usage, filler = options.usage, options.usage.fillers[number]
+    class_id, role = options.classes[option], options.frame_role(option, number)
+    if role is None and not filler.own and filler.category not in ("NP", "PP"):
+        return []
+    word = f"{filler.slot if filler.own else ''} {filler.marker}"
+    return [
+        f"a {role}",
+        f"b {role} {options.fits[option].cost < 0.5}",
+        f"c {word} {filler.kind}",
+        f"d {class_id} {word} {usage.valency}",
+        f"e {class_id} {word} {filler.kind}",
+        f"f {class_id} {usage.name} {word} {usage.valency}",
+        f"g {class_id} {word} {filler.category}",
+        f"h {class_id} {filler.lemma}",
+    ]
+
+
+def _rough(number: int) -> str:
+    """
+    >>> [_rough(number) for number in (0, 2, 3, 7, 40)]
+    ['0', '2', '3–4', '5–8', '33–64']
+    """
+    high = 1 << max(number - 1, 0).bit_length()
+    return str(number) if number < 3 else f"{high // 2 + 1}–{high}"
+
+
+def _signed(number: int) -> str:
+    return "-" * (number < 0) + _rough(min(abs(number), 16))

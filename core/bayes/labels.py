@@ -1,0 +1,82 @@
+"""What goes into an English model and what comes out, whichever model it is."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Protocol
+
+from msgspec import Struct
+
+from thetamap.core.bayes.loglinear import Floats
+from thetamap.core.bayes.network import Explanation, Network
+from thetamap.core.lexicon import verbnet
+from thetamap.core.records import NO_LABEL
+from thetamap.core.slots.usage import Usage
+
+NUMBERED = tuple(f"ARG{number}" for number in range(6))
+PLACE_AND_MANNER = tuple(f"ARGM-{name}" for name in ("LOC", "DIR", "GOL", "MNR", "COM", "EXT", "PRD"))
+_OTHER = ("TMP", "MOD", "NEG", "ADV", "DIS", "PRP", "CAU", "ADJ", "REC", "PRR")
+PROPBANK = (*NUMBERED, *PLACE_AND_MANNER, *(f"ARGM-{name}" for name in _OTHER), NO_LABEL)
+NONE = "none"
+"""How the nodes of a network spell `NO_LABEL`."""
+
+
+@cache
+def role_labels() -> tuple[str, ...]:
+    return (*verbnet.load().role_names, NO_LABEL)
+
+
+class Instance(Struct, gc=False):
+    """A usage with whatever is known of its labels. None is missing data; `NO_LABEL` is not."""
+
+    usage: Usage
+    verb_class: str | None
+    propbank: list[str | None]
+    roles: list[str | None]
+    roleset: str | None = None
+    document: str = ""
+
+    @classmethod
+    def unlabelled(cls, usage: Usage) -> "Instance":
+        return cls(usage, None, [None] * len(usage.fillers), [None] * len(usage.fillers))
+
+
+Distribution = tuple[Sequence[str], Floats]
+"""Labels, and the probability of each."""
+
+
+class Belief(Struct, gc=False):
+    """The posteriors for one verb."""
+
+    classes: Distribution
+    propbank: list[Distribution]
+    roles: list[Distribution]
+    backoff: str = ""
+    """What training never saw."""
+    evidence: float = 0.0
+    """How well the reading suits the verb, as a log score."""
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """Inference by MCMC, in place of exact inference."""
+
+    steps: int
+    seed: int = 0
+
+
+class Model(Protocol):
+    description: str
+
+    def infer(self, instances: Sequence[Instance], sampling: Sampling | None = None) -> list[Belief]:
+        """The posteriors of each verb's labels, given those that its instance has."""
+
+    def explain(self, instance: Instance, shown: Mapping[int, int | None]) -> Explanation:
+        """`shown` maps the fillers that became arguments to their positions as arguments."""
+
+    def network(self, lemma: str) -> Network: ...
+
+    def verbs(self) -> list[str]: ...
+
+    def teach(self, lemma: str, instances: Sequence[Instance]) -> None:
+        """Replace what people's corrections add to a verb's tables."""

@@ -1,0 +1,117 @@
+"""Log-linear weights over named cues, learned on top of scores that are already there."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import compress, count
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from thetamap.core.progress import Progress, silent
+
+Floats = NDArray[np.floating[Any]]
+Cues = Sequence[str]
+
+_STEP = 1 / 32
+"""Weights are stored as whole multiples of this, which keeps the file small."""
+_BATCH = 512
+
+
+class Weights:
+    """A row of weights for each cue. Cues that it does not know weigh nothing."""
+
+    def __init__(self, cues: Sequence[str], steps: NDArray[np.int16]) -> None:
+        if len(steps) != len(cues) + 1:
+            raise ValueError("the weights do not match their cues")
+        self.cues, self.steps = cues, steps
+        self._rows = {cue: row for row, cue in enumerate(cues, 1)}
+
+    def sums(self, groups: Sequence[Cues]) -> Floats:
+        """The total weight of each group of cues."""
+        if not groups:
+            return np.zeros((0, self.steps.shape[1]))
+        row = self._rows.get
+        # Row 0 is all zeros. Every group starts with it, so that none is empty.
+        rows = [row(cue, 0) for group in groups for cue in ("", *group)]
+        starts = np.cumsum([0, *(len(group) + 1 for group in groups[:-1])])
+        sums: Floats = np.add.reduceat(self.steps[rows], starts, dtype=np.int32) * _STEP
+        return sums
+
+
+def softmax(scores: Floats) -> Floats:
+    powers = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    shares: Floats = powers / powers.sum(axis=-1, keepdims=True)
+    return shares
+
+
+def fit(
+    groups: Iterable[Cues],
+    offsets: Floats,
+    allowed: NDArray[np.bool_],
+    importance: Floats | None = None,
+    *,
+    penalty: float,
+    epochs: int = 8,
+    rate: float = 0.15,
+    least: int = 2,
+    stage: str = "",
+    progress: Progress = silent,
+) -> Weights:
+    """Maximise the probability of the `allowed` outcomes, by averaged Adagrad with an L2 penalty.
+
+    `offsets` has a row of log scores for each example. There is either a group of cues for each
+    example, and then each cue gets a weight for each outcome, or a group for each outcome of
+    each example, and then each cue gets one weight. Cues seen fewer than `least` times are dropped.
+    """
+    from scipy import sparse
+
+    examples, outcomes = offsets.shape
+    names, matrix = _design(groups, least)
+    per_example = matrix.shape[0] // max(examples, 1) or 1
+    order = np.random.default_rng(0).permutation(examples)
+    batches = []
+    appearances = np.zeros(len(names), np.float32)
+    for chosen in np.array_split(order, max(1, examples // _BATCH)) if names else ():
+        part = matrix[(chosen[:, None] * per_example + np.arange(per_example)).ravel()]
+        used, columns = np.unique(part.indices, return_inverse=True)
+        compact = sparse.csr_array((part.data, columns, part.indptr), (part.shape[0], len(used)))
+        batches.append((chosen, used, compact))
+        appearances[used] += 1
+    weights = np.zeros((len(names), outcomes // per_example), np.float32)
+    squares, average = np.full_like(weights, 0.1), np.zeros_like(weights)
+    # A small corpus needs as many steps as a large one.
+    epochs = max(epochs, 60 // max(len(batches), 1))
+    for epoch in range(epochs):
+        for chosen, used, compact in batches:
+            progress(stage, epoch, epochs)
+            current = weights[used]
+            scores = (compact @ current).reshape(len(chosen), outcomes) + offsets[chosen]
+            error = softmax(scores) - softmax(np.where(allowed[chosen], scores, -np.inf))
+            if importance is not None:
+                error *= importance[chosen, None]
+            gradient = compact.T @ error.reshape(compact.shape[0], -1).astype(np.float32)
+            gradient += current * (penalty / appearances[used, None])
+            squares[used] = total = squares[used] + gradient**2
+            weights[used] = current - rate * gradient / np.sqrt(total)
+        if epoch >= epochs // 2:
+            average += weights / (epochs - epochs // 2)
+    steps = np.round(average / _STEP).astype(np.int16)
+    kept = np.flatnonzero(steps.any(axis=1))
+    return Weights([names[row] for row in kept], np.pad(steps[kept], ((1, 0), (0, 0))))
+
+
+def _design(groups: Iterable[Cues], least: int) -> tuple[list[str], Any]:
+    """The cues that are frequent enough, and a sparse row for each group."""
+    from scipy import sparse
+
+    column: dict[str, int] = defaultdict(count().__next__)
+    columns, starts = array("i"), array("q", [0])
+    for group in groups:
+        columns.extend(map(column.__getitem__, group))
+        starts.append(len(columns))
+    ones = np.ones(len(columns), np.float32)
+    matrix = sparse.csr_array((ones, columns, starts), (len(starts) - 1, len(column)))
+    frequent = np.bincount(columns, minlength=len(column)) >= least
+    return list(compress(column, frequent)), matrix[:, frequent]

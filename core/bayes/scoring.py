@@ -1,0 +1,181 @@
+"""The default English model: each verb's tables, with log-linear cues as soft evidence.
+
+The network is Register → Class ← Frame → PropBankᵢ ← Featureᵢ and Class → Roleᵢ ← PropBankᵢ.
+Given the class the slots are independent, so exact inference for a batch is a few array sums.
+`unrolling` builds the same network node by node, for the window, the sampler and pgmpy.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import log
+
+import numpy as np
+
+from thetamap.core.bayes import cues
+from thetamap.core.bayes.cues import REGISTERS, Options
+from thetamap.core.bayes.labels import NUMBERED, PLACE_AND_MANNER, PROPBANK, Instance, role_labels
+from thetamap.core.bayes.loglinear import Floats, Weights, softmax
+from thetamap.core.bayes.tables import Clause, Place, Tables, places_of
+from thetamap.core.records import NO_LABEL
+
+NO_CLASS = NO_LABEL
+"""The one state of the class node of a verb that has no class."""
+ROW_OF_LABEL = np.array(
+    [NUMBERED.index(p) if p in NUMBERED else 6 if p in PLACE_AND_MANNER else 7 for p in PROPBANK]
+)
+"""The ARGM labels share two rows of a role table: those that a frame may name, and the rest."""
+_FRAME_ROLE = 0.75
+"""The chance that an ARGM of place or manner has the role that a fitting frame gives it.
+SemLink never gives an ARGM a role, so this cannot be learned."""
+_FRAME_EVIDENCE = 0.5
+_CORRECTION_WEIGHT = 8
+"""A person's decision is about the corpus at hand, so it counts for more than one instance."""
+
+
+@dataclass
+class Conditionals:
+    """One verb's tables with its cues multiplied in."""
+
+    options: Options
+    register: Floats
+    classes: Floats
+    """By register and class."""
+    propbank: Floats
+    """By filler and label."""
+    roles: Floats
+    """By filler, class, `ROW_OF_LABEL` and role."""
+
+
+class Scorer:
+    """The tables and the weights, and what they say of a batch of verbs."""
+
+    def __init__(self, tables: Tables, weights: dict[str, Weights]) -> None:
+        self.tables, self.weights = tables, weights
+        self._taught: dict[str, Tables] = {}
+        self._role_tables: dict[tuple[str, str], Floats] = {}
+        self._frames: dict[str, dict[Clause, float]] = {}
+        self._classes: dict[tuple[str, str], tuple[str, ...]] = {}
+
+    def teach(self, lemma: str, instances: Sequence[Instance]) -> None:
+        self._taught[lemma] = Tables.tally(instances, weight=_CORRECTION_WEIGHT)
+        if not instances:
+            del self._taught[lemma]
+
+    def classes_of(self, lemma: str, sense: str) -> tuple[str, ...]:
+        if (lemma, sense) not in self._classes:
+            found = {*cues.memberships(lemma, sense), *self.tables.seen_classes(lemma)}
+            self._classes[lemma, sense] = tuple(sorted(found))
+        known = self._classes[lemma, sense]
+        if taught := self._taught.get(lemma):
+            return tuple(dict.fromkeys((*known, *taught.seen_classes(lemma))))
+        return known
+
+    def options(self, instance: Instance) -> Options:
+        classes = self.classes_of(instance.usage.lemma, instance.usage.sense)
+        if instance.verb_class is not None and instance.verb_class not in classes:
+            classes = (*classes, instance.verb_class)
+        return Options.of(instance.usage, classes or (NO_CLASS,))
+
+    def frames(self, lemma: str) -> dict[Clause, float]:
+        if lemma not in self._frames:
+            self._frames[lemma] = self.tables.seen_frames(lemma)
+        return self._frames[lemma]
+
+    def is_familiar(self, lemma: str) -> bool:
+        return sum(self.frames(lemma).values()) > 3
+
+    def evidence(self, found: Conditionals) -> float:
+        """How well a reading suits a verb: how usual its frame is beside the verb's commonest,
+        and how likely each of its slots is to be an argument of some kind."""
+        usage = found.options.usage
+        frames = self.frames(usage.lemma)
+        usual = (frames.get(Clause.of(usage), 0) + 1) / (max(frames.values(), default=0) + 1)
+        unlabelled = found.propbank[:, -1].tolist()
+        doubts = (none for none, each in zip(unlabelled, usage.fillers, strict=True) if not each.path)
+        return _FRAME_EVIDENCE * log(usual) + sum(log(1.01 - none) for none in doubts)
+
+    def class_table(self, clause: Clause, classes: tuple[str, ...]) -> Floats:
+        """By register and class. Only the news has counts; everyday use follows WordNet's."""
+        prior, _ = cues.standing(clause.lemma, clause.sense, classes)
+        table = np.array([self.tables.class_table(prior, clause, classes), prior])
+        taught = self._taught.get(clause.lemma)
+        return taught.class_table(table, clause, classes) if taught else table
+
+    def propbank_table(self, places: Sequence[Place]) -> Floats:
+        table = self.tables.propbank_table(places)
+        for lemma in self._taught.keys() & {clause.lemma for clause, _, _ in places}:
+            rows = [row for row, (clause, _, _) in enumerate(places) if clause.lemma == lemma]
+            table[rows] = self._taught[lemma].propbank_table([places[r] for r in rows], table[rows])
+        return table
+
+    def role_table(self, lemma: str, class_id: str) -> Floats:
+        """By `ROW_OF_LABEL` and role."""
+        if (lemma, class_id) not in self._role_tables:
+            numbered = self.tables.role_table(lemma, class_id)
+            # An ARGM has no role, unless a cue says otherwise: leave the cue something to raise.
+            none = np.eye(len(role_labels()))[-1]
+            place = 0.99 * none + 0.01 * (numbered[0] > 0) / (numbered[0] > 0).sum()
+            self._role_tables[lemma, class_id] = np.vstack([numbered, place, none])
+        table = self._role_tables[lemma, class_id]
+        if taught := self._taught.get(lemma):
+            return np.vstack([taught.role_table(lemma, class_id, table[:6]), table[6:]])
+        return table
+
+    def conditionals(self, instances: Sequence[Instance]) -> list[Conditionals]:
+        if not instances:
+            return []
+        batch = [self.options(instance) for instance in instances]
+        registers = softmax(self.weights["register"].sums([cues.register_cues(o.usage) for o in batch]))
+        classes = self.class_conditionals(batch)
+        propbank = self._propbank_conditionals(batch)
+        roles = self._role_conditionals(batch)
+        return list(map(Conditionals, batch, registers, classes, propbank, roles))
+
+    def class_conditionals(self, batch: Sequence[Options]) -> list[Floats]:
+        groups = [
+            group
+            for options in batch
+            if len(options.classes) > 1
+            for register in REGISTERS
+            for group in cues.class_cues(options, register)
+        ]
+        boosts, start = np.exp(self.weights["class"].sums(groups)), 0
+        found = []
+        for options in batch:
+            table = np.ones((len(REGISTERS), 1))
+            if len(options.classes) > 1:
+                table = self.class_table(Clause.of(options.usage), options.classes)
+                table = table * boosts[start : start + table.size].reshape(table.shape)
+                table /= table.sum(axis=1, keepdims=True)
+                start += table.size
+            found.append(table)
+        return found
+
+    def _propbank_conditionals(self, batch: Sequence[Options]) -> list[Floats]:
+        groups = [
+            group
+            for options in batch
+            for group in cues.propbank_cues(options, self.is_familiar(options.usage.lemma))
+        ]
+        table = self.propbank_table([place for each in batch for place in places_of(each.usage)])
+        rows = softmax(np.log(table) + self.weights["propbank"].sums(groups))
+        return np.split(rows, np.cumsum([len(each.usage.fillers) for each in batch])[:-1])
+
+    def _role_conditionals(self, batch: Sequence[Options]) -> list[Floats]:
+        labels = role_labels()
+        shapes = [(len(each.usage.fillers), len(each.classes)) for each in batch]
+        groups, tables, named = [], [], []
+        for options in batch:
+            own = [self.role_table(options.usage.lemma, each) for each in options.classes]
+            for number in range(len(options.usage.fillers)):
+                tables += own
+                for option in range(len(own)):
+                    groups.append(cues.role_cues(options, option, number))
+                    role = options.frame_role(option, number) if options.fits[option].cost < 1.1 else None
+                    named.append(labels.index(role or NO_LABEL))
+        rows = np.array(tables).reshape(-1, 8, len(labels))
+        rows[:, :6] *= np.exp(self.weights["role"].sums(groups))[:, None]
+        rows[:, 6] = (1 - _FRAME_ROLE) * rows[:, 7] + _FRAME_ROLE * np.eye(len(labels))[named]
+        rows /= rows.sum(axis=-1, keepdims=True)
+        parts = np.split(rows, np.cumsum([slots * options for slots, options in shapes])[:-1])
+        return [part.reshape(*shape, 8, len(labels)) for part, shape in zip(parts, shapes, strict=True)]

@@ -1,0 +1,181 @@
+"""The probability tables of every verb's network, from counts that back off step by step.
+
+What is known of all verbs is the prior for a class, and what is known of a class is the prior
+for its verbs. So each table exists for any verb, class or feature, seen or not.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from thetamap.core.bayes.counts import Counts, sharpen
+from thetamap.core.bayes.labels import NUMBERED, PROPBANK, Instance, role_labels
+from thetamap.core.bayes.loglinear import Floats
+from thetamap.core.lexicon import verbnet
+from thetamap.core.slots.usage import Usage
+
+_STRENGTH = 4.0
+_ANY = "*"
+
+
+class Clause(NamedTuple):
+    """What the class table conditions on."""
+
+    lemma: str
+    sense: str
+    valency: str
+
+    @classmethod
+    def of(cls, usage: Usage) -> "Clause":
+        return cls(usage.lemma, usage.sense, usage.valency)
+
+
+Place = tuple[Clause, str, str]
+"""What the PropBank table conditions on: the clause, a slot and the feature of its filler."""
+
+
+def places_of(usage: Usage) -> list[Place]:
+    clause = Clause.of(usage)
+    return [(clause, each.slot + "?" * bool(each.path), each.feature) for each in usage.fillers]
+
+
+@dataclass(frozen=True)
+class Tables:
+    classes: Counts
+    propbank: Counts
+    roles: Counts
+
+    @classmethod
+    def tally(
+        cls,
+        instances: Sequence[Instance],
+        shares: Iterable[Mapping[str, float]] | None = None,
+        weight: float = 1,
+    ) -> "Tables":
+        """`shares` spreads each instance over the classes that it may have."""
+        shares = shares or ({each.verb_class: 1} if each.verb_class else {} for each in instances)
+        classes = (
+            (context + class_id, 0, share * weight)
+            for each, spread in zip(instances, shares, strict=True)
+            for class_id, share in spread.items()
+            for context in _class_contexts(Clause.of(each.usage))
+        )
+        return cls(
+            Counts.tally(classes, 1),
+            Counts.tally(_propbank_entries(instances, weight), len(PROPBANK)),
+            Counts.tally(_role_entries(instances, weight), len(role_labels())),
+        )
+
+    def without(self, part: "Tables") -> "Tables":
+        return Tables(
+            self.classes.without(part.classes),
+            self.propbank.without(part.propbank),
+            self.roles.without(part.roles),
+        )
+
+    def class_table(self, prior: Floats, clause: Clause, classes: Sequence[str]) -> Floats:
+        counts = self.classes[[c + each for c in _class_contexts(clause) for each in classes]]
+        for level in counts.reshape(-1, len(classes)):
+            prior = sharpen(prior, level, _STRENGTH / 2)
+        return prior
+
+    def propbank_table(self, places: Sequence[Place], prior: Floats | None = None) -> Floats:
+        """A row for each place. Given a prior, only the verb's own counts are added to it."""
+        levels = list(zip(*map(_propbank_contexts, places), strict=True))
+        table = np.full((len(places), len(PROPBANK)), 1 / len(PROPBANK)) if prior is None else prior
+        for contexts in levels[0 if prior is None else _SHARED_LEVELS :]:
+            table = sharpen(table, self.propbank[contexts], _STRENGTH)
+        return table
+
+    def role_table(self, lemma: str, class_id: str, prior: Floats | None = None) -> Floats:
+        """A row for each numbered PropBank label. Only the class's own roles have a chance."""
+        lexicon = verbnet.load()
+        known = lexicon.classes.get(class_id)
+        top = lexicon.lineage(class_id)[-1]
+
+        def counted(verb: str, group: str) -> Floats:
+            return self.roles[[f"{verb}\t{group}\t{label}" for label in NUMBERED]]
+
+        if prior is None:
+            own = np.array([not role or role in (known.roles if known else ()) for role in role_labels()])
+            general = sharpen(own / own.sum(), counted(_ANY, _ANY) * own, 100)
+            prior = sharpen(general, _damped(counted(_ANY, top) + _mapped(_ANY, top)) * own, 1)
+            prior = sharpen(prior, _mapped(lemma, top) * own, 1)
+        return sharpen(prior, counted(lemma, class_id), 1)
+
+    def seen_classes(self, lemma: str) -> list[str]:
+        return [class_id for class_id, _ in self.classes.below(f"{lemma}\t\t\t")]
+
+    def seen_frames(self, lemma: str) -> dict[Clause, float]:
+        """How often the verb has each sense and valency."""
+        found = self.propbank.below(f"frame\t{lemma}\t")
+        return {Clause(lemma, *rest.split("\t")): total for rest, total in found}
+
+    def has_frame(self, clause: Clause) -> bool:
+        return "\t".join(("frame", *clause)) in self.propbank
+
+    def seen_slots(self, lemma: str) -> dict[str, float]:
+        return dict(self.propbank.below(f"verb\t{lemma}\t"))
+
+    def seen_features(self, lemma: str, slot: str) -> dict[str, float]:
+        return dict(self.propbank.below(f"feature\t{lemma}\t{slot}\t"))
+
+    def verbs(self) -> set[str]:
+        return {rest.partition("\t")[0] for rest, _ in self.propbank.below("frame\t")}
+
+
+def _class_contexts(clause: Clause) -> tuple[str, ...]:
+    lemma, sense, valency = clause
+    return f"{lemma}\t\t\t", f"{lemma}\t={sense}\t\t", f"{lemma}\t={sense}\t={valency}\t"
+
+
+_SHARED_LEVELS = 2
+
+
+def _propbank_contexts(place: Place) -> tuple[str, ...]:
+    (lemma, sense, valency), slot, feature = place
+    return (
+        f"all\t{slot}",
+        f"valency\t{slot}\t{valency if slot.startswith('ARG') else ' ' + feature}",
+        f"verb\t{lemma}\t{slot}",
+        f"feature\t{lemma}\t{slot}\t{feature}",
+        f"sense\t{lemma}\t{sense}\t{valency}\t{slot}" if slot.startswith("ARG") else "",
+    )
+
+
+def _propbank_entries(instances: Iterable[Instance], weight: float) -> Iterator[tuple[str, int, float]]:
+    for each in instances:
+        yield "\t".join(("frame", *Clause.of(each.usage))), 0, weight
+        for place, label in zip(places_of(each.usage), each.propbank, strict=True):
+            if label in PROPBANK:
+                column = PROPBANK.index(label)
+                yield from ((context, column, weight) for context in _propbank_contexts(place) if context)
+
+
+def _role_entries(instances: Iterable[Instance], weight: float) -> Iterator[tuple[str, int, float]]:
+    labels = role_labels()
+    for each in instances:
+        if not each.verb_class:
+            continue
+        top = verbnet.load().lineage(each.verb_class)[-1]
+        for label, role in zip(each.propbank, each.roles, strict=True):
+            if label in NUMBERED and role in labels:
+                for verb, group in ((_ANY, _ANY), (_ANY, top), (each.usage.lemma, each.verb_class)):
+                    yield f"{verb}\t{group}\t{label}", labels.index(role), weight
+
+
+def _damped(counts: Floats) -> Floats:
+    """A class's counts come mostly from one or two verbs, so they say less than they seem to."""
+    damped: Floats = np.sqrt(counts)
+    return damped
+
+
+def _mapped(lemma: str, top: str) -> Floats:
+    """How often SemLink's roleset map ties each numbered label to each role."""
+    counts = np.zeros((len(NUMBERED), len(role_labels())))
+    for (label, role), count in verbnet.load().mapped_roles.get((lemma, top), {}).items():
+        if label in NUMBERED:
+            counts[NUMBERED.index(label), role_labels().index(role)] = count
+    return counts

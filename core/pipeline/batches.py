@@ -1,0 +1,106 @@
+"""Labelling a stream of sentences in batches: in this process, on many cores, or on a cluster."""
+
+import dataclasses
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing
+from functools import lru_cache
+from itertools import chain, islice
+from typing import Any
+
+import msgspec
+
+from thetamap.core.errors import ThetamapError
+from thetamap.core.pipeline.engine import Engine, Settings
+from thetamap.core.records import Sentence
+
+_BATCH_EFFORT = 40_000
+"""In characters of MRS: a few dozen sentences, and a fraction of a second."""
+_TEXT_EFFORT = 12
+"""What parsing a character of text takes, in the same unit."""
+_FEW_BATCHES = 40
+"""With fewer than this, starting workers would take longer than they save."""
+_WINDOW = 64
+"""Batches for each worker that may be under way, which bounds memory if the reader is slow."""
+_decode = msgspec.msgpack.Decoder(list[Sentence]).decode
+
+
+def label_stream(
+    sentences: Iterable[Sentence],
+    settings: Settings | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Iterator[Sentence]:
+    """Label sentences in their order. The result is the same however the work is spread.
+
+    By default a large input uses every core. `scheduler` is the address of a dask cluster.
+    """
+    settings = settings or Settings()
+    batches = _batches(sentences)
+    if jobs is None and scheduler is None:
+        first = list(islice(batches, _FEW_BATCHES))
+        batches = chain(first, batches)
+        if len(first) < _FEW_BATCHES or settings.ace_grammar:
+            jobs = 1
+    with closing(Engine(settings)) as engine:
+        engine.check()
+        if jobs == 1 and scheduler is None:
+            yield from chain.from_iterable(map(engine.label, batches))
+        else:
+            yield from _in_parallel(batches, settings, jobs, scheduler)
+
+
+def _batches(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
+    batch, effort = [], 0
+    for sentence in sentences:
+        batch.append(sentence)
+        parsed = sum(len(parse.mrs or "") or 6 * len(sentence.text) for parse in sentence.parses)
+        effort += 100 + (parsed or _TEXT_EFFORT * len(sentence.text))
+        if effort >= _BATCH_EFFORT:
+            yield batch
+            batch, effort = [], 0
+    if batch:
+        yield batch
+
+
+def _in_parallel(
+    batches: Iterator[list[Sentence]], settings: Settings, jobs: int | None, scheduler: str | None
+) -> Iterator[Sentence]:
+    import joblib
+
+    with ExitStack() as stack:
+        if scheduler:
+            stack.enter_context(_client(scheduler))
+            stack.enter_context(joblib.parallel_config(backend="dask"))
+        workers = joblib.effective_n_jobs(jobs or -1)
+        parallel = joblib.Parallel(workers, batch_size=1, pre_dispatch="4*n_jobs", return_as="generator")
+        stack.enter_context(parallel)
+        # Workers outlive a run, and the user may have trained the model anew since.
+        version = settings.model.stat().st_mtime_ns if settings.model else 0
+        task = joblib.delayed(_label_packed)
+        for first in batches:
+            window = chain([first], islice(batches, _WINDOW * workers))
+            for packed in parallel(task(msgspec.msgpack.encode(each), settings, version) for each in window):
+                yield from _decode(packed)
+
+
+def _client(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ThetamapError("a cluster needs dask: install thetamap with its cluster extra") from None
+    try:
+        return Client(address, timeout=10)
+    except (OSError, ValueError):
+        raise ThetamapError(f"no dask scheduler answers at {address}") from None
+
+
+def _label_packed(packed: bytes, settings: Settings, version: int) -> bytes:
+    """Records cross as MessagePack, which is many times faster than pickling them."""
+    return msgspec.msgpack.encode(_engine(settings, version).label(_decode(packed)))
+
+
+@lru_cache(maxsize=1)
+def _engine(settings: Settings, version: int) -> Engine:
+    gc.set_threshold(50_000)  # Labelling makes many objects and hardly any cycles.
+    return Engine(dataclasses.replace(settings, threads=1))
