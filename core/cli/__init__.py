@@ -12,12 +12,17 @@ from thetamap.core.errors import ThetamapError
 # The words of each command, and the module and name of its click command.
 _COMMANDS = {
     "train parser": "parser:train",
+    "evaluate readings": "parser:readings",
     "evaluate parser": "parser:evaluate",
     "label": "label:label",
     "export": "project:export",
     "import": "project:import_",
     "agreement": "project:agreement",
     "evaluate queue": "project:queue",
+    "train ancora": "ancora:train",
+    "train features": "ancora:features",
+    "train transfer": "ancora:transfer",
+    "evaluate ancora": "ancora:evaluate",
 }
 
 

@@ -1,0 +1,79 @@
+"""AnCora XML: constituents with functions, and with or without roles and verb classes."""
+
+import io
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import cast
+from xml.etree import ElementTree
+from xml.parsers import expat
+
+from thetamap.core.errors import InputError
+from thetamap.core.files import open_text
+from thetamap.core.formats import ReadOptions
+from thetamap.core.formats.ancora_clauses import Word, sentence_of
+from thetamap.core.formats.ancora_language import with_language
+from thetamap.core.formats.ancora_tags import tag_of
+from thetamap.core.formats.ancora_trees import MAX_DEPTH, Constituent, elided, words_of
+from thetamap.core.records import Sentence
+
+
+def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
+    elements = xml_elements(path, "sentence")
+    root = next(elements)
+    sentences = (_sentence(element, path, number) for number, element in enumerate(elements, 1))
+    first = next(sentences, None)
+    if first is None and root.tag != "article":
+        raise InputError(f"this is not AnCora XML: <{root.tag}> holds no <sentence>", path)
+    stated = root.get("lng") if root.get("lng") in ("es", "ca") else options.language
+    yield from with_language(chain([first] if first else [], sentences), path, stated)
+
+
+def xml_elements(path: Path, name: str) -> Iterator[ElementTree.Element]:
+    """The root as soon as it opens, then each element of that name, which is not kept."""
+    with open_text(path) as stream:
+        # The bytes, since XML declares its own encoding.
+        events = ElementTree.iterparse(cast(io.TextIOWrapper, stream).buffer, ("start", "end"))
+        depth = 0
+        try:
+            for event, element in events:
+                if event == "start":
+                    if depth == 0:
+                        yield element
+                    depth += 1
+                    if depth > MAX_DEPTH:
+                        raise InputError(f"nested deeper than the limit of {MAX_DEPTH}", path)
+                else:
+                    depth -= 1
+                    if element.tag == name:
+                        yield element
+                        element.clear()
+        except ElementTree.ParseError as error:
+            cause = f"malformed XML: {expat.ErrorString(error.code)}"
+            raise InputError(cause, path, error.position[0]) from None
+        except (LookupError, ValueError) as error:
+            raise InputError(f"cannot read this XML: {error}", path) from None
+
+
+def _sentence(element: ElementTree.Element, path: Path, number: int) -> Sentence:
+    try:
+        return sentence_of(words_of(_constituent(element)))
+    except InputError as error:
+        return Sentence("", error=f"{path.name}, sentence {number}: {error.cause}")
+
+
+def _constituent(element: ElementTree.Element) -> Constituent:
+    get = element.attrib.get
+    node = Constituent(element.tag, get("func", "").lower(), link=get("discid", ""))
+    if argument := get("arg"):
+        node.role = f"{argument}-{get('tem', '')}"
+    if len(element):
+        node.children = [_constituent(child) for child in element]
+        if get("conjunctiontype") == "coordinating":
+            node.category = "coord"
+    elif form := get("wd"):
+        tag = get("pos") or tag_of(element.tag[0], element.attrib)
+        node.word = Word(form, get("lem") or form, tag.lower(), sense=get("lss"))
+    elif get("elliptic"):
+        node.word = elided()
+    return node

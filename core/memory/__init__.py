@@ -1,0 +1,1 @@
+"""Memory-based learning: IB1, its clause features, and their selection."""

@@ -1,0 +1,87 @@
+"""A trained model for Spanish or Catalan, and its file."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from thetamap.core.archive import read_archive, write_archive
+from thetamap.core.memory.agreement import Agreement
+from thetamap.core.memory.classifier import Classifier, packed, unpacked
+from thetamap.core.memory.clause_view import Words
+from thetamap.core.memory.lemmas import plain_lemma
+from thetamap.core.memory.lexicon import Lexicon
+from thetamap.core.memory.linear import Linear
+from thetamap.core.memory.transfer import Translator
+from thetamap.core.records import Language
+from thetamap.core.syntax import Syntax
+
+KIND, VERSION = "Spanish or Catalan model", 1
+
+
+@dataclass(frozen=True)
+class Model:
+    language: Language
+    roles: Classifier
+    classes: Classifier | None
+    """None if the training corpus had no classes."""
+    agreement: Agreement | None
+    functions: Linear | None
+    """Chooses among the functions that a universal relation allows."""
+    lexicon: Lexicon
+    vocabulary: Mapping[str, Sequence[str]]
+    """The training lemmas of each open part of speech, commonest first."""
+    sentences: Sequence[int]
+    """Checksums of the training sentences, so that they are never used as a test."""
+    glossary: Mapping[str, Mapping[str, str]] | None = None
+    """Into Spanish, if the model is transferred from it."""
+
+    @cached_property
+    def _translator(self) -> Translator | None:
+        return Translator(self.glossary, self.vocabulary) if self.glossary else None
+
+    @cached_property
+    def _verbs(self) -> frozenset[str]:
+        return frozenset(self.vocabulary.get("v", ()))
+
+    def words(self, syntax: Syntax) -> Words:
+        if translator := self._translator:
+            return Words(
+                syntax, list(map(translator.lemma, syntax.tokens)), translator.prepositions
+            )
+        return Words(syntax, [plain_lemma(token, self._verbs) for token in syntax.tokens], {})
+
+    def verb(self, lemma: str) -> str:
+        """The verb as the lexicon has it."""
+        return (self._translator and self._translator.translate(lemma, "v")) or lemma
+
+    def save(self, path: Path) -> None:
+        parts = {"roles": self.roles, "classes": self.classes, "functions": self.functions}
+        data, arrays = packed(parts)
+        pairs = self.agreement.counts if self.agreement else {}
+        data |= {
+            "language": self.language,
+            "agreement": list(pairs),
+            "lexicon": self.lexicon.counts,
+            "vocabulary": self.vocabulary,
+            "sentences": self.sentences,
+            "glossary": self.glossary,
+        }
+        arrays |= {f"agreement/{at}": counts for at, counts in enumerate(pairs.values())}
+        write_archive(path, KIND, VERSION, data, arrays)
+
+    @classmethod
+    def load(cls, path: Path) -> "Model":
+        with read_archive(path, KIND, VERSION) as (data, arrays):
+            pairs = {name: arrays[f"agreement/{at}"] for at, name in enumerate(data["agreement"])}
+            return cls(
+                data["language"],
+                Classifier.load(*unpacked("roles", data, arrays)),
+                data["classes"] and Classifier.load(*unpacked("classes", data, arrays)),
+                Agreement(pairs) if pairs else None,
+                data["functions"] and Linear.load(*unpacked("functions", data, arrays)),
+                Lexicon(data["lexicon"]),
+                data["vocabulary"],
+                data["sentences"],
+                data["glossary"],
+            )

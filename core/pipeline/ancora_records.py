@@ -1,0 +1,150 @@
+"""Between the learners' verdicts on a clause and the records that everything else passes."""
+
+from collections.abc import Iterator
+
+from thetamap.core.formats.ancora_clauses import Dependencies, sibling_at
+from thetamap.core.memory import labels
+from thetamap.core.memory.instances import aligned
+from thetamap.core.memory.verdicts import ClauseVerdicts, Verdict
+from thetamap.core.records import (
+    NO_LABEL,
+    AnnotatedSpan,
+    Argument,
+    Label,
+    Predicate,
+    Proposition,
+    Sentence,
+    Source,
+    Span,
+    replace,
+)
+from thetamap.core.syntax import Sibling, Syntax
+
+
+def syntax_of(sentence: Sentence) -> Syntax | None:
+    return sentence.parses[0].syntax if sentence.parses else None
+
+
+def propositions_of(sentence: Sentence) -> dict[int, Proposition]:
+    """Its annotation, by where each verb starts."""
+    return {each.span[0]: each for each in sentence.annotation}
+
+
+def marginals(verdict: Verdict, layer: str) -> dict[str, float]:
+    """The probability of each class, each role or each number."""
+    sums: dict[str, float] = {}
+    for label, share in zip(verdict.classifier.labels, verdict.probabilities.tolist(), strict=True):
+        name = label if layer == "class" else labels.split(label)[layer == "role"]
+        sums[name] = sums.get(name, 0) + share
+    return sums
+
+
+def predicate_of(sentence: Sentence, syntax: Syntax, verdicts: ClauseVerdicts) -> Predicate:
+    clause = verdicts.view.clause
+    verb = syntax.tokens[clause.verb]
+    annotated = propositions_of(sentence).get(verb.span[0]) if verb.span else None
+    verb_class = Label()
+    if verdicts.verb_class:
+        verb_class = _class_label(verdicts.verb_class, annotated)
+    return Predicate(
+        verb.lemma,
+        verb.span,
+        node=clause.verb,
+        verb_class=_with(verb_class, annotated.verb_class, annotated.source)
+        if annotated
+        else verb_class,
+        arguments=tuple(_arguments(syntax, verdicts, annotated)),
+        backoff="" if verdicts.known else "verb",
+    )
+
+
+def _class_label(verdict: Verdict, annotated: Proposition | None) -> Label:
+    label, shares = verdict.label, marginals(verdict, "class")
+    # CoNLL-2009 gives just the group of most classes, and a class in that group is no disagreement.
+    if annotated and annotated.verb_class == (group := labels.group_of(label)):
+        within = (share for name, share in shares.items() if labels.group_of(name) == group)
+        return Label(group, _rounded(sum(within)))
+    return Label(label, _rounded(shares[label]))
+
+
+def _arguments(
+    syntax: Syntax, verdicts: ClauseVerdicts, annotated: Proposition | None
+) -> Iterator[Argument]:
+    clause = verdicts.view.clause
+    gold = aligned(syntax, clause, annotated) if annotated else {}
+    by_top = {sibling.top: verdict for sibling, verdict in verdicts.roles}
+    for sibling in verdicts.view.siblings:
+        verdict, given = by_top.get(sibling.top), gold.get(sibling.top)
+        number, role = labels.split(verdict.label if verdict else labels.NONE)
+        if number or given:
+            propbank, theme = Label(number), Label(role)
+            if verdict:
+                propbank = Label(number, _rounded(marginals(verdict, "propbank")[number]))
+                theme = Label(role, _rounded(marginals(verdict, "role")[role]))
+            yield _labelled(_argument(syntax, sibling), propbank, theme, given)
+    for given in annotated.arguments if annotated else ():
+        if given.spans and given not in gold.values() and given.source != "model":
+            top = _top_within(syntax, given.spans[0])
+            if top is not None:
+                argument = replace(_phrase(syntax, top), note="not a sibling of the verb")
+                yield _labelled(argument, Label(NO_LABEL), Label(NO_LABEL), given)
+
+
+def _labelled(
+    argument: Argument, propbank: Label, role: Label, given: AnnotatedSpan | None
+) -> Argument:
+    if given:
+        propbank = _with(propbank, given.propbank, given.source)
+        role = _with(role, given.role, given.role_source or given.source)
+    return replace(argument, propbank=propbank, role=role)
+
+
+def _with(label: Label, value: str | None, source: Source) -> Label:
+    return label if source == "model" else replace(label, **{source: value})
+
+
+def _rounded(probability: float) -> float:
+    return round(probability, 4)
+
+
+def _argument(syntax: Syntax, sibling: Sibling) -> Argument:
+    head = syntax.tokens[sibling.head]
+    return Argument(
+        slot=sibling.function or sibling.category,
+        filler=head.lemma,
+        head=head.span,
+        span=sibling.span,
+        node=sibling.head,
+        feature=f"{sibling.category} {sibling.preposition}".strip(),
+    )
+
+
+def _phrase(syntax: Syntax, top: int) -> Argument:
+    return _argument(syntax, sibling_at(top, syntax.tokens, Dependencies(syntax.tokens)))
+
+
+def _top_within(syntax: Syntax, span: Span) -> int | None:
+    """The word there that is nearest the root."""
+    tokens, tree = syntax.tokens, Dependencies(syntax.tokens)
+    for index in tree.below(at for at, token in enumerate(tokens) if token.head is None):
+        word = tokens[index].span
+        if word and word[0] < span[1] and span[0] < word[1] and tokens[index].tag[:1] != "f":
+            return index
+    return None
+
+
+def head_node(sentence: Sentence, span: Span) -> int | None:
+    """The token that heads those words: a preposition's object, a clause's verb."""
+    syntax = syntax_of(sentence)
+    top = _top_within(syntax, span) if syntax else None
+    return None if syntax is None or top is None else Dependencies(syntax.tokens).content_word(top)
+
+
+def argument_at(sentence: Sentence, predicate: Predicate, node: int) -> Argument:
+    """An unlabelled argument headed by that token, with its phrase."""
+    syntax = syntax_of(sentence) or Syntax()
+    clause = syntax.clause_of(predicate.node)
+    for sibling in clause.siblings if clause else ():
+        if sibling.head == node:
+            return _argument(syntax, sibling)
+    return _phrase(syntax, node)
