@@ -21,7 +21,12 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, Ty
 
 
 def write_archive(
-    path: Path, kind: str, version: int, data: Any, arrays: Mapping[str, NDArray[Any]], compress: bool = True
+    path: Path,
+    kind: str,
+    version: int,
+    data: Any,
+    arrays: Mapping[str, NDArray[Any]],
+    compress: bool = True,
 ) -> None:
     """Write whole or not at all. Equal contents give equal bytes."""
     members = {

@@ -199,7 +199,9 @@ class Documents(QObject):
 def _engine() -> "Engine":
     from thetamap.core.pipeline.engine import Engine
 
-    return Engine(preferences.load().settings())
+    engine = Engine(preferences.load().settings())
+    engine.check()
+    return engine
 
 
 def _untitled() -> Project:

@@ -83,9 +83,11 @@ def percent(probability: float | None) -> str:
 def describe(label: Label) -> str:
     """Everyone's opinion of a label, a line each."""
     opinions = {
-        "You": label.user,
-        "Annotation": label.gold,
-        "Model": label.model and f"{label.model} {percent(label.probability)}",
+        "you": label.user,
+        "gold": label.gold,
+        "model": None
+        if label.model is None
+        else f"{label.model or 'none'} {percent(label.probability)}",
     }
     return "\n".join(
         f"{who}: {what or 'none'}" for who, what in opinions.items() if what is not None

@@ -64,14 +64,20 @@ def standing(lemma: str, sense: str, classes: tuple[str, ...]) -> tuple[Floats, 
             member, phrasal = members[class_id]
             prior.append((1 + member.frequency) ** 0.5)
             said.append(f"the class has {_rough(len(member.senses))} of the verb's WordNet senses")
-            said.append(f"the class has {_rough(len(lexicon.classes[top].members) // 8 * 8)} members")
+            said.append(
+                f"the class has {_rough(len(lexicon.classes[top].members) // 8 * 8)} members"
+            )
             if phrasal:
                 said.append("the class lists the verb with its particle")
             if member.rank:
-                said.append(f"its commonest sense ranks {min(ranks.index(member.rank) + 1, 4)} among the classes")
+                said.append(
+                    f"its commonest sense ranks {min(ranks.index(member.rank) + 1, 4)} among the classes"
+                )
                 said.append(f"its commonest sense ranks {_rough(member.rank)} in WordNet")
             if total:
-                said.append(f"it has about {25 * round(4 * member.frequency / total)}% of the verb's uses in WordNet")
+                said.append(
+                    f"it has about {25 * round(4 * member.frequency / total)}% of the verb's uses in WordNet"
+                )
         if top.partition("-")[0] == lemma:
             said.append("the class is named after the verb")
         if top in mapped:
@@ -90,7 +96,10 @@ def class_cues(options: Options, register: str, own: bool = True) -> list[list[s
     least = min(fit.cost for fit in options.fits)
     groups = []
     for class_id, fit, said in zip(options.classes, options.fits, standings, strict=True):
-        fitting = [*fit_statements(fit), f"its best frame is {min(round(fit.cost - least), 4)} steps from the best of all"]
+        fitting = [
+            *fit_statements(fit),
+            f"its best frame is {min(round(fit.cost - least), 4)} steps from the best of all",
+        ]
         cues = class_level_cues(class_id, fit, shared)
         cues += [f"{register}\t{statement}" for statement in (*fitting, *said)]
         if own:
@@ -118,8 +127,15 @@ def shared_statements(options: Options) -> list[str]:
 def _statements(options: Options) -> tuple[list[str], list[str]]:
     """What is true of the clause: what says something for any verb, then the rest."""
     usage = options.usage
-    phrases = (each.marker if each.category == "PP" else each.category for each in options.shape.complements)
-    shared = ["the class as such", f"the slots are {usage.valency}", f"the clause is V {' '.join(phrases)}"]
+    phrases = (
+        each.marker if each.category == "PP" else each.category
+        for each in options.shape.complements
+    )
+    shared = [
+        "the class as such",
+        f"the slots are {usage.valency}",
+        f"the clause is V {' '.join(phrases)}",
+    ]
     particular = [
         f"the predicate is {usage.name}",
         f"the predicate is {usage.name} with {usage.valency}",
@@ -129,13 +145,21 @@ def _statements(options: Options) -> tuple[list[str], list[str]]:
     for filler, place in zip(usage.fillers, options.places, strict=True):
         if filler.path:
             continue
-        name = filler.slot if filler.own and filler.category != "PP" else f"the {filler.marker or filler.slot}-phrase"
+        name = (
+            filler.slot
+            if filler.own and filler.category != "PP"
+            else f"the {filler.marker or filler.slot}-phrase"
+        )
         if place is None:
             particular.append(f"there is {filler.slot}")
             continue
         if place == 0:
             name = "the subject" if options.shape.complements else "the lone subject"
-        shared += [f"{name} is {filler.category}", f"{name} is {filler.kind}", f"{name} is “{filler.lemma}”"]
+        shared += [
+            f"{name} is {filler.category}",
+            f"{name} is {filler.kind}",
+            f"{name} is “{filler.lemma}”",
+        ]
         shared += [f"{name} is a kind of {hypernym}" for hypernym in filler.hypernyms]
         particular += [f"{name} has {each}" for each in filler.dependents]
     return shared, particular
@@ -200,7 +224,10 @@ def propbank_cues(options: Options, familiar: bool) -> list[list[str]]:
                 company = f"{other.slot} {other.category} {other.marker} {other.distance < filler.distance}"
                 cues += [f"C {slot} {company}", f"D {verb} {word} {company}"]
                 if other.own:
-                    cues += [f"E {verb} {word} {other.slot} {other.kind}", f"F {verb} {word} {other.lemma}"]
+                    cues += [
+                        f"E {verb} {word} {other.slot} {other.kind}",
+                        f"F {verb} {word} {other.lemma}",
+                    ]
         groups.append(cues)
     return groups
 
@@ -210,7 +237,9 @@ def _understood_cues(usage: Usage, filler: Filler) -> list[str]:
     guesses = [each for each in usage.fillers if each.path]
     rank = f"{guesses.index(filler)} {filler.slot}"
     first, last = (steps or [""])[0], (steps or [""])[-1]
-    kinds = " ".join(step.split("_")[2] if step.count("_") > 1 and step[0] == "_" else step for step in steps)
+    kinds = " ".join(
+        step.split("_")[2] if step.count("_") > 1 and step[0] == "_" else step for step in steps
+    )
     link = " ".join(step for step in steps if "_v_" not in step and "_n_" not in step)
     cues = (
         f"a {filler.slot}",

@@ -9,7 +9,15 @@ import numpy as np
 from thetamap.core.archive import read_archive, write_archive
 from thetamap.core.bayes import unrolling
 from thetamap.core.bayes.counts import Counts
-from thetamap.core.bayes.labels import NONE, PROPBANK, Belief, Distribution, Instance, Sampling, role_labels
+from thetamap.core.bayes.labels import (
+    NONE,
+    PROPBANK,
+    Belief,
+    Distribution,
+    Instance,
+    Sampling,
+    role_labels,
+)
 from thetamap.core.bayes.loglinear import Floats, Weights
 from thetamap.core.bayes.network import Explanation, Network
 from thetamap.core.bayes.sampling import sample
@@ -30,7 +38,9 @@ class DefaultModel:
     def __init__(self, scorer: Scorer) -> None:
         self.scorer = scorer
 
-    def infer(self, instances: Sequence[Instance], sampling: Sampling | None = None) -> list[Belief]:
+    def infer(
+        self, instances: Sequence[Instance], sampling: Sampling | None = None
+    ) -> list[Belief]:
         conditionals = self.scorer.conditionals(instances)
         beliefs = list(map(self._belief, instances, conditionals))
         if sampling:
@@ -46,7 +56,9 @@ class DefaultModel:
             order.sort(key=lambda option: classes[option] != instance.verb_class)
         if len(order) < 2:
             return Explanation(network, evidence)
-        reasons = sorted(unrolling.reasons(self.scorer, found, *order[:2]), key=lambda r: -abs(r.weight))
+        reasons = sorted(
+            unrolling.reasons(self.scorer, found, *order[:2]), key=lambda r: -abs(r.weight)
+        )
         return Explanation(network, evidence, classes[order[1]], tuple(reasons))
 
     def network(self, lemma: str) -> Network:
@@ -91,36 +103,66 @@ class DefaultModel:
         if self.scorer.frames(usage.lemma):
             return "training never saw this verb in this frame"
         known = self.scorer.classes_of(usage.lemma, usage.sense)
-        return "training never saw this verb" + (": VerbNet's frames decide" if known else ", and VerbNet lacks it")
+        return "training never saw this verb" + (
+            ": VerbNet's frames decide" if known else ", and VerbNet lacks it"
+        )
 
-    def _unroll(self, instance: Instance, found: Conditionals, shown: Mapping[int, int | None]) -> tuple[Network, dict[str, str]]:
+    def _unroll(
+        self, instance: Instance, found: Conditionals, shown: Mapping[int, int | None]
+    ) -> tuple[Network, dict[str, str]]:
         network, evidence = unrolling.unroll(self.scorer, found, shown)
-        labels = [instance.verb_class, *(each[n] for n in shown for each in (instance.propbank, instance.roles))]
-        nodes = (node for node in network.nodes.values() if node.kind in ("class", "propbank", "role"))
+        labels = [
+            instance.verb_class,
+            *(each[n] for n in shown for each in (instance.propbank, instance.roles)),
+        ]
+        nodes = (
+            node for node in network.nodes.values() if node.kind in ("class", "propbank", "role")
+        )
         for node, label in zip(nodes, labels, strict=True):
             given = evidence | {node.name: label or NONE}
-            if label is not None and given[node.name] in node.states and network.infer(network.encode([given])).possible[0]:
+            if (
+                label is not None
+                and given[node.name] in node.states
+                and network.infer(network.encode([given])).possible[0]
+            ):
                 evidence = given
         return network, evidence
 
-    def _resample(self, beliefs: list[Belief], instances: Sequence[Instance], conditionals: list[Conditionals], sampling: Sampling) -> None:
+    def _resample(
+        self,
+        beliefs: list[Belief],
+        instances: Sequence[Instance],
+        conditionals: list[Conditionals],
+        sampling: Sampling,
+    ) -> None:
         unrolled = [
             self._unroll(instance, found, dict.fromkeys(range(len(instance.roles))))
             for instance, found in zip(instances, conditionals, strict=True)
         ]
         queries = [(network, network.encode([evidence])[0]) for network, evidence in unrolled]
-        for belief, (network, _), rows in zip(beliefs, queries, sample(queries, sampling.steps, sampling.seed), strict=True):
+        for belief, (network, _), rows in zip(
+            beliefs, queries, sample(queries, sampling.steps, sampling.seed), strict=True
+        ):
             by_kind: dict[str, list[Distribution]] = {"class": [], "propbank": [], "role": []}
             for node, row in zip(network.nodes.values(), rows, strict=True):
-                by_kind.get(node.kind, []).append(([s if s != NONE else NO_CLASS for s in node.states], row))
-            belief.classes, belief.propbank, belief.roles = by_kind["class"][0], by_kind["propbank"], by_kind["role"]
+                by_kind.get(node.kind, []).append(
+                    ([s if s != NONE else NO_CLASS for s in node.states], row)
+                )
+            belief.classes, belief.propbank, belief.roles = (
+                by_kind["class"][0],
+                by_kind["propbank"],
+                by_kind["role"],
+            )
 
     def save(self, path: Path) -> None:
         data: dict[str, Any] = {"propbank": PROPBANK, "roles": role_labels()}
         arrays: dict[str, Any] = {}
         for name in _TABLES:
             counts: Counts = getattr(self.scorer.tables, name)
-            data[f"{name} contexts"], arrays[f"{name} counts"] = "\n".join(counts.contexts), counts.matrix
+            data[f"{name} contexts"], arrays[f"{name} counts"] = (
+                "\n".join(counts.contexts),
+                counts.matrix,
+            )
         for name, weights in self.scorer.weights.items():
             data[f"{name} cues"], arrays[f"{name} weights"] = "\n".join(weights.cues), weights.steps
         write_archive(path, KIND, VERSION, data, arrays)
@@ -131,7 +173,9 @@ class DefaultModel:
             if (tuple(data["propbank"]), tuple(data["roles"])) != (PROPBANK, role_labels()):
                 raise ValueError("other labels")
             tables = (Counts(_lines(data[f"{n} contexts"]), arrays[f"{n} counts"]) for n in _TABLES)
-            weights = {n: Weights(_lines(data[f"{n} cues"]), arrays[f"{n} weights"]) for n in _WEIGHTS}
+            weights = {
+                n: Weights(_lines(data[f"{n} cues"]), arrays[f"{n} weights"]) for n in _WEIGHTS
+            }
             return cls(Scorer(Tables(*tables), weights))
 
 

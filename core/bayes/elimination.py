@@ -31,14 +31,19 @@ class _Plan(NamedTuple):
     scopes: tuple[tuple[int, ...], ...]
     """Of each factor."""
     buckets: tuple[_Bucket, ...]
-    home: dict[int, int]
-    """The bucket that takes in each factor."""
 
 
 class Beliefs:
     """The posteriors of one batch. Impossible evidence never gives NaN."""
 
-    def __init__(self, evidence: NDArray[np.intp], sizes: Sequence[int], plan: _Plan, joints: list[Floats], factors: list[Floats]) -> None:
+    def __init__(
+        self,
+        evidence: NDArray[np.intp],
+        sizes: Sequence[int],
+        plan: _Plan,
+        joints: list[Floats],
+        factors: list[Floats],
+    ) -> None:
         self._factors = factors
         self._evidence, self._sizes, self._plan, self._joints = evidence, sizes, plan, joints
         self._bucket_of = {bucket.variable: at for at, bucket in enumerate(plan.buckets)}
@@ -58,16 +63,10 @@ class Beliefs:
         at = self._bucket_of[variable]
         return _sum_to(self._joints[at], self._plan.buckets[at].scope, (variable,))
 
-    def hidden_family(self, variable: int) -> tuple[tuple[int, ...], Floats]:
-        """Those of a variable's family that some row leaves open, and their joint posterior."""
-        scope = self._plan.scopes[variable]
-        if not scope:
-            return scope, np.ones(len(self._evidence))
-        at = self._plan.home[variable]
-        return scope, _sum_to(self._joints[at], self._plan.buckets[at].scope, scope)
 
-
-def infer(families: tuple[Family, ...], tables: Sequence[Floats], evidence: NDArray[np.intp]) -> Beliefs:
+def infer(
+    families: tuple[Family, ...], tables: Sequence[Floats], evidence: NDArray[np.intp]
+) -> Beliefs:
     sizes = [table.shape[-1] for table in tables]
     missing = evidence == UNOBSERVED
     hidden = tuple(missing.any(axis=0).tolist())
@@ -108,7 +107,8 @@ def _plan(families: tuple[Family, ...], hidden: tuple[bool, ...]) -> _Plan:
     scopes = [tuple(sorted(v for v in family if hidden[v])) for family in families]
     waiting = {at for at, scope in enumerate(scopes) if scope}
     left = [variable for variable, is_hidden in enumerate(hidden) if is_hidden]
-    steps, home = [], {}
+    steps: list[tuple[int, tuple[int, ...], tuple[int, ...]]] = []
+    home: dict[int, int] = {}
 
     def around(variable: int) -> set[int]:
         return {v for at in waiting if variable in scopes[at] for v in scopes[at]}
@@ -123,7 +123,7 @@ def _plan(families: tuple[Family, ...], hidden: tuple[bool, ...]) -> _Plan:
         scopes.append(tuple(v for v in scope if v != variable))
         left.remove(variable)
     buckets = (_Bucket(*step, home.get(len(families) + at)) for at, step in enumerate(steps))
-    return _Plan(tuple(scopes), tuple(buckets), home)
+    return _Plan(tuple(scopes), tuple(buckets))
 
 
 def _spread(array: Floats, scope: tuple[int, ...], wider: tuple[int, ...]) -> Floats:

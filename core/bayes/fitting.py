@@ -6,7 +6,7 @@ tables will be for any new text.
 
 import random
 import zlib
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -21,10 +21,21 @@ from thetamap.core.bayes.scoring import Scorer
 from thetamap.core.bayes.tables import Clause, Tables, places_of
 from thetamap.core.lexicon import verbnet
 from thetamap.core.progress import Progress, silent
-from thetamap.core.records import NO_LABEL
 from thetamap.core.slots.usage import Usage
 
-H = dict(folds=8, cap=4, rivals=7, rival_weight=0.3, partial=0.3, pc=2.0, pp=2.0, pr=2.0, pg=1.0, news_as_everyday=0.5, epochs=8)
+H = dict(
+    folds=8,
+    cap=4,
+    rivals=7,
+    rival_weight=0.3,
+    partial=0.3,
+    pc=2.0,
+    pp=2.0,
+    pr=2.0,
+    pg=1.0,
+    news_as_everyday=0.5,
+    epochs=8,
+)
 
 
 class Example(NamedTuple):
@@ -47,7 +58,9 @@ class _Choice(NamedTuple):
     own: bool
 
 
-def fit(instances: Sequence[Instance], examples: Sequence[Example], progress: Progress = silent) -> Scorer:
+def fit(
+    instances: Sequence[Instance], examples: Sequence[Example], progress: Progress = silent
+) -> Scorer:
     progress("Counting", 0, None)
     shares = list(_class_shares(instances))
     tables = Tables.tally(instances, shares)
@@ -58,8 +71,12 @@ def fit(instances: Sequence[Instance], examples: Sequence[Example], progress: Pr
         progress("Counting", fold, H["folds"])
         members = [at for at, own in enumerate(folds) if own == fold]
         part = [instances[at] for at in members]
-        rest = Scorer(tables.without(Tables.tally(part, [shares[at] for at in members])), whole.weights)
-        held_out.append((rest, [(whole.options(instances[at]), instances[at], shares[at]) for at in members]))
+        rest = Scorer(
+            tables.without(Tables.tally(part, [shares[at] for at in members])), whole.weights
+        )
+        held_out.append(
+            (rest, [(whole.options(instances[at]), instances[at], shares[at]) for at in members])
+        )
     whole.weights["register"] = _fit_register(instances, examples, progress)
     whole.weights["class"] = _fit_classes(whole, held_out, examples, progress)
     whole.weights["propbank"] = _fit_propbank(held_out, progress)
@@ -79,7 +96,11 @@ def _class_shares(instances: Sequence[Instance]) -> Iterator[dict[str, float]]:
             yield {each.verb_class: 1}
         elif each.roleset and each.roleset not in linked:
             lemma, number = each.usage.lemma, each.roleset.rpartition(".")[2]
-            mapped = {r.verb_class for r in verbnet.load().rolesets.get(lemma, ()) if r.name == f"{lemma}.{number}"}
+            mapped = {
+                r.verb_class
+                for r in verbnet.load().rolesets.get(lemma, ())
+                if r.name == f"{lemma}.{number}"
+            }
             classes = tuple(sorted(mapped & cues.memberships(lemma, each.usage.sense).keys()))
             prior, _ = cues.standing(lemma, each.usage.sense, classes)
             yield dict(zip(classes, (prior * H["partial"]).tolist(), strict=True))
@@ -87,7 +108,9 @@ def _class_shares(instances: Sequence[Instance]) -> Iterator[dict[str, float]]:
             yield {}
 
 
-def _fit_register(instances: Sequence[Instance], examples: Sequence[Example], progress: Progress) -> Weights:
+def _fit_register(
+    instances: Sequence[Instance], examples: Sequence[Example], progress: Progress
+) -> Weights:
     usages = [each.usage for each in (*instances, *examples)]
     is_news = np.arange(len(usages)) < len(instances)
     return loglinear.fit(
@@ -101,13 +124,20 @@ def _fit_register(instances: Sequence[Instance], examples: Sequence[Example], pr
     )
 
 
-def _fit_classes(whole: Scorer, folds: _Folds, examples: Sequence[Example], progress: Progress) -> Weights:
+def _fit_classes(
+    whole: Scorer, folds: _Folds, examples: Sequence[Example], progress: Progress
+) -> Weights:
     choices = [each for each in _class_choices(whole, folds, examples) if len(each.prior) > 1]
     width = max((len(each.prior) for each in choices), default=1)
-    offsets, allowed = np.full((len(choices), width), -np.inf), np.zeros((len(choices), width), np.bool_)
+    offsets, allowed = (
+        np.full((len(choices), width), -np.inf),
+        np.zeros((len(choices), width), np.bool_),
+    )
     for row, choice in enumerate(choices):
         offsets[row, : len(choice.prior)] = np.log(choice.prior)
-        allowed[row, : len(choice.prior)] = [each in choice.allowed for each in choice.options.classes]
+        allowed[row, : len(choice.prior)] = [
+            each in choice.allowed for each in choice.options.classes
+        ]
 
     def groups() -> Iterator[list[str]]:
         for done, (options, prior, _, _, register, own) in enumerate(choices):
@@ -121,7 +151,16 @@ def _fit_classes(whole: Scorer, folds: _Folds, examples: Sequence[Example], prog
             yield from ([] for _ in range(width - len(prior)))
 
     weights = np.array([each.weight for each in choices])
-    return loglinear.fit(groups(), offsets, allowed, weights, penalty=H["pc"], epochs=H["epochs"], stage="Learning classes", progress=progress)
+    return loglinear.fit(
+        groups(),
+        offsets,
+        allowed,
+        weights,
+        penalty=H["pc"],
+        epochs=H["epochs"],
+        stage="Learning classes",
+        progress=progress,
+    )
 
 
 def _class_choices(whole: Scorer, folds: _Folds, examples: Sequence[Example]) -> Iterator[_Choice]:
@@ -133,10 +172,14 @@ def _class_choices(whole: Scorer, folds: _Folds, examples: Sequence[Example]) ->
         for options, instance, shares in items:
             if shares:
                 table = scorer.class_table(Clause.of(instance.usage), options.classes)
-                yield _Choice(options, table[0], frozenset(shares), sum(shares.values()), NEWS, True)
+                yield _Choice(
+                    options, table[0], frozenset(shares), sum(shares.values()), NEWS, True
+                )
                 borrowed[key := (instance.usage.lemma, *shares)] += 1
                 if borrowed[key] <= H["cap"]:
-                    everyday.append((Example(instance.usage, frozenset(shares), H["news_as_everyday"]), False))
+                    everyday.append(
+                        (Example(instance.usage, frozenset(shares), H["news_as_everyday"]), False)
+                    )
     lexicon, chance = verbnet.load(), random.Random(0)
     all_classes = sorted(lexicon.classes)
     for (usage, classes, weight), own in everyday:
@@ -148,10 +191,14 @@ def _class_choices(whole: Scorer, folds: _Folds, examples: Sequence[Example]) ->
         yield _Choice(options, prior, classes, weight, EVERYDAY, own)
         # Most verbs have one class and so no contest, yet they show what the class looks like.
         tops = {lexicon.lineage(each)[-1] for each in options.classes}
-        rivals = [c for c in chance.sample(all_classes, H["rivals"]) if lexicon.lineage(c)[-1] not in tops]
+        rivals = [
+            c for c in chance.sample(all_classes, H["rivals"]) if lexicon.lineage(c)[-1] not in tops
+        ]
         field = (*sorted(classes), *rivals)
         contest = options._replace(classes=field, fits=[best_fit(c, options.shape) for c in field])
-        yield _Choice(contest, np.ones(len(field)), classes, weight * H["rival_weight"], None, False)
+        yield _Choice(
+            contest, np.ones(len(field)), classes, weight * H["rival_weight"], None, False
+        )
 
 
 def _fit_propbank(folds: _Folds, progress: Progress) -> Weights:
@@ -167,11 +214,23 @@ def _fit_propbank(folds: _Folds, progress: Progress) -> Weights:
             for options, instance, _ in items:
                 progress("Finding PropBank cues", done, len(folds))
                 found = cues.propbank_cues(options, scorer.is_familiar(options.usage.lemma))
-                yield from (g for g, label in zip(found, instance.propbank, strict=True) if label in PROPBANK)
+                yield from (
+                    g
+                    for g, label in zip(found, instance.propbank, strict=True)
+                    if label in PROPBANK
+                )
 
     allowed = np.eye(len(PROPBANK), dtype=np.bool_)[labels]
     offsets = np.log(np.vstack(tables))
-    return loglinear.fit(groups(), offsets, allowed, penalty=H["pp"], epochs=H["epochs"], stage="Learning PropBank labels", progress=progress)
+    return loglinear.fit(
+        groups(),
+        offsets,
+        allowed,
+        penalty=H["pp"],
+        epochs=H["epochs"],
+        stage="Learning PropBank labels",
+        progress=progress,
+    )
 
 
 def _fit_roles(folds: _Folds, progress: Progress) -> Weights:
@@ -182,7 +241,9 @@ def _fit_roles(folds: _Folds, progress: Progress) -> Weights:
                 continue
             option = options.classes.index(instance.verb_class)
             table = scorer.role_table(instance.usage.lemma, instance.verb_class)
-            for number, (label, role) in enumerate(zip(instance.propbank, instance.roles, strict=True)):
+            for number, (label, role) in enumerate(
+                zip(instance.propbank, instance.roles, strict=True)
+            ):
                 if label in NUMBERED and role in role_labels():
                     row, column = table[NUMBERED.index(label)], role_labels().index(role)
                     if row[column]:
@@ -192,4 +253,12 @@ def _fit_roles(folds: _Folds, progress: Progress) -> Weights:
     with np.errstate(divide="ignore"):
         offsets = np.log(np.array(tables).reshape(-1, len(role_labels())))
     allowed = np.eye(len(role_labels()), dtype=np.bool_)[labels]
-    return loglinear.fit(groups, offsets, allowed, penalty=H["pr"], epochs=H["epochs"], stage="Learning roles", progress=progress)
+    return loglinear.fit(
+        groups,
+        offsets,
+        allowed,
+        penalty=H["pr"],
+        epochs=H["epochs"],
+        stage="Learning roles",
+        progress=progress,
+    )

@@ -52,7 +52,9 @@ _KINDS = {
     "animal": _words("animal"),
     "force": _words("phenomenon"),
     "refl": _words("reflexive"),
-    **dict.fromkeys(_words("machine vehicle garment elongated pointy nonrigid"), _words("artifact")),
+    **dict.fromkeys(
+        _words("machine vehicle garment elongated pointy nonrigid"), _words("artifact")
+    ),
 }
 _VAGUE = _words("it thing noun other verb adjective preposition")
 _CLAUSES = (
@@ -177,14 +179,17 @@ def _fit(pattern: str, places: tuple[_Place, ...], shape: Shape) -> Fit:
             suits = phrase.kind in place.kinds or phrase.other_kind in place.kinds
             cost += -0.1 if suits else 0.7
             narrow = "" if "person" in place.kinds else "narrow "
-            remarks.append(f"has a {narrow}restriction that the {function} {'meets' if suits else 'fails'}")
+            remarks.append(
+                f"has a {narrow}restriction that the {function} {'meets' if suits else 'fails'}"
+            )
     return Fit(cost, pattern, tuple(roles), tuple(remarks))
 
 
 def _takes(place: _Place, phrase: Phrase) -> bool:
     if place.prepositions:
         return phrase.marker in place.prepositions and (
-            place.category == phrase.category or (place.category == "PP" and phrase.category == "ADJ")
+            place.category == phrase.category
+            or (place.category == "PP" and phrase.category == "ADJ")
         )
     if place.category == "ADV":
         return phrase.category == "ADV" or (phrase.category == "PP" and bool(place.role))
@@ -236,7 +241,11 @@ def _place(part: Constituent, marker: Constituent | None, roles: dict[str, str])
         prepositions = _words(marker.value)
         for sign, name in ((each[0], each[1:]) for each in sorted(marker.restrictions)):
             group = _PREPOSITIONS.get(name, frozenset())
-            prepositions = prepositions | group if sign == "+" else (prepositions or _PREPOSITIONS["spatial"]) - group
+            prepositions = (
+                prepositions | group
+                if sign == "+"
+                else (prepositions or _PREPOSITIONS["spatial"]) - group
+            )
         prepositions = prepositions or _PREPOSITIONS["spatial"]
     limits = " ".join(part.restrictions)
     plain = part.category if part.category != "NP" else "PP" if marker else "NP"
@@ -244,4 +253,6 @@ def _place(part: Constituent, marker: Constituent | None, roles: dict[str, str])
     wanted = re.findall(r"\+(\w+)", limits) or re.findall(r"\+(\w+)", roles.get(part.value, ""))
     kinds = frozenset().union(*(_KINDS.get(name, ()) for name in wanted))
     role = part.value if part.value in roles else None
-    return _Place(role, category, prepositions, bool(marker and marker.value), kinds, "+plural" in limits)
+    return _Place(
+        role, category, prepositions, bool(marker and marker.value), kinds, "+plural" in limits
+    )

@@ -14,7 +14,9 @@ from thetamap.core.records import NO_LABEL
 from thetamap.core.slots.usage import Usage
 
 NUMBERED = tuple(f"ARG{number}" for number in range(6))
-PLACE_AND_MANNER = tuple(f"ARGM-{name}" for name in ("LOC", "DIR", "GOL", "MNR", "COM", "EXT", "PRD"))
+PLACE_AND_MANNER = tuple(
+    f"ARGM-{name}" for name in ("LOC", "DIR", "GOL", "MNR", "COM", "EXT", "PRD")
+)
 _OTHER = ("TMP", "MOD", "NEG", "ADV", "DIS", "PRP", "CAU", "ADJ", "REC", "PRR")
 PROPBANK = (*NUMBERED, *PLACE_AND_MANNER, *(f"ARGM-{name}" for name in _OTHER), NO_LABEL)
 NONE = "none"
@@ -68,7 +70,9 @@ class Sampling:
 class Model(Protocol):
     description: str
 
-    def infer(self, instances: Sequence[Instance], sampling: Sampling | None = None) -> list[Belief]:
+    def infer(
+        self, instances: Sequence[Instance], sampling: Sampling | None = None
+    ) -> list[Belief]:
         """The posteriors of each verb's labels, given those that its instance has."""
 
     def explain(self, instance: Instance, shown: Mapping[int, int | None]) -> Explanation:

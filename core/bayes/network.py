@@ -35,7 +35,8 @@ class Network:
         self.learned = frozenset(learned)
         place = {name: at for at, name in enumerate(self.nodes)}
         self.families = tuple(
-            tuple(place[name] for name in (*node.parents, node.name)) for node in self.nodes.values()
+            tuple(place[name] for name in (*node.parents, node.name))
+            for node in self.nodes.values()
         )
         self.tables = [node.table for node in self.nodes.values()]
 

@@ -35,7 +35,9 @@ class _Site(NamedTuple):
     padding: Floats
 
 
-def sample(queries: Sequence[Query], steps: int, seed: int = 0, progress: Progress = silent) -> list[list[Floats]]:
+def sample(
+    queries: Sequence[Query], steps: int, seed: int = 0, progress: Progress = silent
+) -> list[list[Floats]]:
     """For each query, an estimate of each node's posterior."""
     if not queries:
         return []
@@ -78,10 +80,19 @@ class _Chains:
         strides = {network: _strides(network) for network in starts}
         for chain, (network, row) in enumerate(queries):
             self._observed[chain, : len(row)] = row != UNOBSERVED
-            self._positions[chain, : len(row)] = starts[network][:-1] + row.clip(0) @ strides[network]
+            self._positions[chain, : len(row)] = (
+                starts[network][:-1] + row.clip(0) @ strides[network]
+            )
         hidden = [np.flatnonzero(row == UNOBSERVED) for _, row in queries]
         self.sites = [
-            _site([(c, nodes[n], strides[queries[c][0]], queries[c][0]) for c, nodes in enumerate(hidden) if n < len(nodes)], width)
+            _site(
+                [
+                    (c, nodes[n], strides[queries[c][0]], queries[c][0])
+                    for c, nodes in enumerate(hidden)
+                    if n < len(nodes)
+                ],
+                width,
+            )
             for n in range(max(map(len, hidden)))
         ]
 

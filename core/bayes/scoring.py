@@ -91,7 +91,9 @@ class Scorer:
         frames = self.frames(usage.lemma)
         usual = (frames.get(Clause.of(usage), 0) + 1) / (max(frames.values(), default=0) + 1)
         unlabelled = found.propbank[:, -1].tolist()
-        doubts = (none for none, each in zip(unlabelled, usage.fillers, strict=True) if not each.path)
+        doubts = (
+            none for none, each in zip(unlabelled, usage.fillers, strict=True) if not each.path
+        )
         return _FRAME_EVIDENCE * log(usual) + sum(log(1.01 - none) for none in doubts)
 
     def class_table(self, clause: Clause, classes: tuple[str, ...]) -> Floats:
@@ -125,7 +127,9 @@ class Scorer:
         if not instances:
             return []
         batch = [self.options(instance) for instance in instances]
-        registers = softmax(self.weights["register"].sums([cues.register_cues(o.usage) for o in batch]))
+        registers = softmax(
+            self.weights["register"].sums([cues.register_cues(o.usage) for o in batch])
+        )
         classes = self.class_conditionals(batch)
         propbank = self._propbank_conditionals(batch)
         roles = self._role_conditionals(batch)
@@ -171,11 +175,17 @@ class Scorer:
                 tables += own
                 for option in range(len(own)):
                     groups.append(cues.role_cues(options, option, number))
-                    role = options.frame_role(option, number) if options.fits[option].cost < 1.1 else None
+                    role = (
+                        options.frame_role(option, number)
+                        if options.fits[option].cost < 1.1
+                        else None
+                    )
                     named.append(labels.index(role or NO_LABEL))
         rows = np.array(tables).reshape(-1, 8, len(labels))
         rows[:, :6] *= np.exp(self.weights["role"].sums(groups))[:, None]
         rows[:, 6] = (1 - _FRAME_ROLE) * rows[:, 7] + _FRAME_ROLE * np.eye(len(labels))[named]
         rows /= rows.sum(axis=-1, keepdims=True)
         parts = np.split(rows, np.cumsum([slots * options for slots, options in shapes])[:-1])
-        return [part.reshape(*shape, 8, len(labels)) for part, shape in zip(parts, shapes, strict=True)]
+        return [
+            part.reshape(*shape, 8, len(labels)) for part, shape in zip(parts, shapes, strict=True)
+        ]

@@ -99,7 +99,9 @@ class Tables:
             return self.roles[[f"{verb}\t{group}\t{label}" for label in NUMBERED]]
 
         if prior is None:
-            own = np.array([not role or role in (known.roles if known else ()) for role in role_labels()])
+            own = np.array(
+                [not role or role in (known.roles if known else ()) for role in role_labels()]
+            )
             general = sharpen(own / own.sum(), counted(_ANY, _ANY) * own, 100)
             prior = sharpen(general, _damped(counted(_ANY, top) + _mapped(_ANY, top)) * own, 1)
             prior = sharpen(prior, _mapped(lemma, top) * own, 1)
@@ -145,13 +147,17 @@ def _propbank_contexts(place: Place) -> tuple[str, ...]:
     )
 
 
-def _propbank_entries(instances: Iterable[Instance], weight: float) -> Iterator[tuple[str, int, float]]:
+def _propbank_entries(
+    instances: Iterable[Instance], weight: float
+) -> Iterator[tuple[str, int, float]]:
     for each in instances:
         yield "\t".join(("frame", *Clause.of(each.usage))), 0, weight
         for place, label in zip(places_of(each.usage), each.propbank, strict=True):
             if label in PROPBANK:
                 column = PROPBANK.index(label)
-                yield from ((context, column, weight) for context in _propbank_contexts(place) if context)
+                yield from (
+                    (context, column, weight) for context in _propbank_contexts(place) if context
+                )
 
 
 def _role_entries(instances: Iterable[Instance], weight: float) -> Iterator[tuple[str, int, float]]:

@@ -28,7 +28,9 @@ def slot_names(slots: Sequence[str]) -> list[str]:
     ]
 
 
-def unroll(scorer: Scorer, found: Conditionals, shown: Mapping[int, int | None]) -> tuple[Network, dict[str, str]]:
+def unroll(
+    scorer: Scorer, found: Conditionals, shown: Mapping[int, int | None]
+) -> tuple[Network, dict[str, str]]:
     """The network and its evidence. `shown` maps the fillers to include to their arguments.
 
     A cue node holds the ratio of what the cues make of a table to the table itself.
@@ -45,7 +47,9 @@ def unroll(scorer: Scorer, found: Conditionals, shown: Mapping[int, int | None])
         wanted = found.roles[number][:, ROW_OF_LABEL][..., builder.role_columns]
         ratio = np.divide(wanted, roles, out=np.zeros_like(wanted), where=roles > 0)
         ratio *= (found.propbank[number] / propbank)[:, None]
-        builder.add_cue(f"{name} cues", (CLASS, f"{name} PropBank", f"{name} role"), ratio, argument)
+        builder.add_cue(
+            f"{name} cues", (CLASS, f"{name} PropBank", f"{name} role"), ratio, argument
+        )
     return Network(usage.lemma, builder.nodes), builder.evidence
 
 
@@ -68,7 +72,10 @@ def reasons(scorer: Scorer, found: Conditionals, chosen: int, rival: int) -> Ite
     """What speaks for one class against another. Each register has its say by its probability."""
     options = found.options
     table = np.log(scorer.class_table(Clause.of(options.usage), options.classes))
-    sources = ("how often the verb has each class in such a frame in the news", "how common each sense is in WordNet")
+    sources = (
+        "how often the verb has each class in such a frame in the news",
+        "how common each sense is in WordNet",
+    )
     totals: dict[str, float] = {}
     for register, share, row, source in zip(REGISTERS, found.register, table, sources, strict=True):
         totals[source] = share * (row[chosen] - row[rival])
@@ -102,7 +109,9 @@ class _Builder:
             Node(CLASS, _states(classes), (REGISTER, FRAME), self.class_table, "class"),
         ]
 
-    def add_slot(self, name: str, slot: str, feature: str, argument: int | None) -> tuple[Floats, Floats]:
+    def add_slot(
+        self, name: str, slot: str, feature: str, argument: int | None
+    ) -> tuple[Floats, Floats]:
         """Returns the PropBank table for what is observed, and the role table."""
         seen = self.scorer.tables.seen_features(self.clauses[0].lemma, slot)
         features = tuple(dict.fromkeys((feature, *_commonest(seen))))
@@ -112,13 +121,22 @@ class _Builder:
         filler, label = f"{name} feature", f"{name} PropBank"
         self.evidence[filler] = feature
         self.nodes += [
-            Node(filler, features, (), _shares([seen.get(each, 0) for each in features]), "feature", argument),
+            Node(
+                filler,
+                features,
+                (),
+                _shares([seen.get(each, 0) for each in features]),
+                "feature",
+                argument,
+            ),
             Node(label, _states(PROPBANK), (FRAME, filler), table, "propbank", argument),
             Node(f"{name} role", roles, (CLASS, label), self.role_table, "role", argument),
         ]
         return table[0, 0], self.role_table
 
-    def add_cue(self, name: str, parents: tuple[str, ...], ratio: Floats, argument: int | None = None) -> None:
+    def add_cue(
+        self, name: str, parents: tuple[str, ...], ratio: Floats, argument: int | None = None
+    ) -> None:
         likelihood = ratio / ratio.max()
         table = np.stack([likelihood, 1 - likelihood], axis=-1)
         self.nodes.append(Node(name, _SEEN, parents, table, "cue", argument))

@@ -74,3 +74,38 @@ def evaluate(profiles: tuple[Path, ...], path: Path | None, ace: Path | None) ->
         ("Sentences a second", *(round(s.sentences_a_second) for s in scores)),
     ]
     print_table("First readings", ("", *(profile.resolve().name for profile in profiles)), rows)
+
+
+@click.command("readings")
+@click.argument("profile", type=PATH)
+@click.option("--tune", type=PATH, help="Choose the weight on this profile, not the shipped one.")
+@click.option("--readings", "count", type=int, default=10, show_default=True)
+@click.option("--model", type=PATH, help="An English model from thetamap train.")
+def readings(profile: Path, tune: Path | None, count: int, model: Path | None) -> None:
+    """Score reranking: the share of a treebank's verbs whose slots are all right.
+
+    \b
+    Example:
+      thetamap evaluate readings redwoods/wsj20 --tune redwoods/wsj19
+    """
+    from contextlib import closing
+
+    from thetamap.core.pipeline.engine import Engine, Settings
+    from thetamap.core.pipeline.parser_evaluation import treebanked
+    from thetamap.core.pipeline.readings import EVIDENCE_WEIGHT
+    from thetamap.core.pipeline.readings_evaluation import compare
+
+    profiles = [tune, profile] if tune else [profile]
+    corpora = [treebanked(each) for each in profiles]
+    with closing(Engine(Settings(model, count))) as engine, progress_bar() as progress:
+        results = [compare(engine, gold, progress) for gold in corpora]
+    weight = results[0].best_weight if tune else EVIDENCE_WEIGHT
+    rows = [
+        ("Verbs", *(result.verbs for result in results)),
+        ("First reading %", *(result.share(0) for result in results)),
+        (f"Reranked %, weight {weight}", *(result.share(weight) for result in results)),
+        (f"Oracle over {count} %", *(result.oracle for result in results)),
+        ("Gap closed %", *(result.gap_closed(weight) for result in results)),
+    ]
+    names = (each.resolve().name for each in profiles)
+    print_table("Verbs whose slots are all right", ("", *names), rows)

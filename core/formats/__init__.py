@@ -66,7 +66,7 @@ FORMATS = (
         "SimpleDMRS or DMRS in PENMAN",
         "dmrs_text",
         (".dmrs", ".penman"),
-        r'\A(?:\s*#.*\n)*\s*(?:dmrs(?: \S+)?\s*\{|\(\w+ / \S+\s+:(?:lnk|carg|cvarsort) )',
+        r"\A(?:\s*#.*\n)*\s*(?:dmrs(?: \S+)?\s*\{|\(\w+ / \S+\s+:(?:lnk|carg|cvarsort) )",
     ),
     Format("JSON Lines", "jsonl", (".jsonl", ".ndjson"), r'\A\s*\{.*"(?:text|parses)"\s*:', True),
     Format("AnCora XML", "ancora", (".xml",), r"\A\s*<(?s:.*?)(?:article|sentence)[\s>]"),

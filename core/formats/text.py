@@ -95,7 +95,7 @@ def _wraps(lines: list[str]) -> list[bool]:
     openers = sum(bool(_CAPITALIZED.match(following)) for _, following in unfinished)
     # A list of sentences without stops has ragged lines, capitals, or no stop anywhere.
     wrapped = (
-        (_NARROWEST_WRAP <= width or lines[0][0].isupper() and not capitals)
+        (width >= _NARROWEST_WRAP or (lines[0][0].isupper() and not capitals))
         and width <= _WIDEST_WRAP
         and any(_FINISHED.search(line[-20:]) or _STOP.search(line) for line in lines)
         and 4 * len(unfinished) >= len(breaks)

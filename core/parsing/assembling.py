@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from thetamap.core.graph import split_predicate
-from thetamap.core.parsing.inventory import BINDER_START, INDEX, START, TOP
-from thetamap.core.parsing.linking import NEVER, Linking, Slot
+from thetamap.core.parsing.constraints import NEVER, required_roles
+from thetamap.core.parsing.inventory import INDEX, START, TOP
+from thetamap.core.parsing.linking import Linking, Slot
 from thetamap.core.parsing.model import Model, RowScores, Scores
 from thetamap.core.parsing.nodes import Analysis, Node
 from thetamap.core.parsing.tagging import Tagging
@@ -65,7 +66,7 @@ class Assembler:
         inventory = self._model.inventory
         positions = {row: position for position, row in enumerate(linking.types)}
         binders = (self.scores.binders[:, 1:].argmax(1) + 1).tolist()
-        ends = self._span_ends(linking).T.tolist()
+        ends = self._span_ends().T.tolist()
         nodes = []
         for row, kind in linking.types.items():
             first, last, binder_first, binder_last = ends[row]
@@ -75,8 +76,11 @@ class Assembler:
                 node.binder_stretch = binder_first, binder_last
             if node.predicate in inventory.constants:
                 words = spell(self._tokens[first : last + 1])
-                node.constant = inventory.constants[node.predicate].get(words.lower(), words)
-            node.unfilled = _required(inventory.roles.get(node.predicate, ""))
+                usual = (
+                    words.capitalize() if node.predicate == "named" and words.islower() else words
+                )
+                node.constant = inventory.constants[node.predicate].get(words.lower(), usual)
+            node.unfilled = required_roles(inventory.roles.get(node.predicate, ""))
             nodes.append(node)
         for (channel, row), (target, label) in linking.links.items():
             if row:
@@ -84,18 +88,13 @@ class Assembler:
         top, index = (positions[linking.links[channel, 0][0]] for channel in (TOP, INDEX))
         return Analysis(nodes, top, index)
 
-    def _span_ends(self, linking: Linking) -> NDArray[np.intp]:
+    def _span_ends(self) -> NDArray[np.intp]:
         """By span channel and row, a token. A span has its node's anchor inside."""
         anchors = np.array(self.anchors)
         pointers = self.scores.pointers[START:].copy()
-        pointers[0::2, anchors[:, None] < anchors] = NEVER
-        pointers[1::2, anchors[:, None] > anchors] = NEVER
+        pointers[0, anchors[:, None] < anchors] = NEVER
+        pointers[1, anchors[:, None] > anchors] = NEVER
         ends: NDArray[np.intp] = anchors[pointers.argmax(2)]
+        # A quantifier's span need not: in "$2 a share" it is just "a".
+        ends[2:] = np.where(ends[2] <= ends[3], ends[2:], anchors)
         return ends
-
-
-@cache
-def _required(roles: str) -> tuple[tuple[str, str], ...]:
-    """The roles that an EP shows even without a filler, with a type that needs no quantifier."""
-    pairs = (role.split(":") for role in roles.split() if not role.endswith("?"))
-    return tuple((role, "i" if set(kinds) <= set("exi") else "u") for role, kinds in pairs)

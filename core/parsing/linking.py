@@ -5,10 +5,10 @@ runner-up. Nodes are named by their rows among the linker's scores; row 0 means 
 """
 
 from collections.abc import Iterator, Mapping
-from functools import cache
 
 import numpy as np
 
+from thetamap.core.parsing.constraints import NEVER, OPEN_ROLES, ScopeTree, allowed_labels
 from thetamap.core.parsing.inventory import ARG1, ICONS, INDEX, LINKS, MOD, TOP
 from thetamap.core.parsing.model import Model, RowScores, Scores
 from thetamap.core.parsing.nodes import Groups
@@ -17,52 +17,7 @@ Slot = tuple[int, int]
 """A channel and a row."""
 Link = tuple[int, str]
 """A target row and a label."""
-NEVER = -1e4
 _TARGETS_TRIED = 4
-_ROLES = (("ARG1", "ARG"), ("ARG2",), ("ARG3",), ("ARG4",), ("MOD",), ("topic", "focus"))
-_OPEN = "ARG1:u? ARG2:u?"
-"""The roles of a word that the SEM-I lacks."""
-
-
-@cache
-def allowed_labels(labels: tuple[str, ...], roles: str) -> Scores:
-    """By channel and label, 0 or `NEVER`, for a predicate with these roles in the SEM-I."""
-    own = {*(role.partition(":")[0] for role in roles.split()), *_ROLES[MOD], *_ROLES[ICONS]}
-    fits = [[label.partition("/")[0] in own.intersection(r) for label in labels] for r in _ROLES]
-    return np.where(fits, 0, NEVER).astype(np.float32)
-
-
-class ScopeTree:
-    """Scopes, each under at most one hole, without cycles."""
-
-    def __init__(self, size: int) -> None:
-        self._groups = Groups(size)
-        self._parents: dict[int, int] = {}
-
-    def add(self, row: int, target: int, label: str) -> bool:
-        """Add a link if the result is still a tree."""
-        if label.endswith(("/NEQ", "/")):
-            return True
-        ours, theirs = self._groups.find(row), self._groups.find(target)
-        if not label.endswith("/EQ"):
-            if theirs in self._parents or self._is_under(ours, theirs):
-                return False
-            self._parents[theirs] = ours
-        elif ours != theirs:
-            both = ours in self._parents and theirs in self._parents
-            if both or self._is_under(ours, theirs) or self._is_under(theirs, ours):
-                return False
-            self._groups.join(ours, theirs)
-            if ours in self._parents:
-                self._parents[theirs] = self._parents.pop(ours)
-        return True
-
-    def _is_under(self, scope: int, other: int) -> bool:
-        while scope != other:
-            if scope not in self._parents:
-                return False
-            scope = self._groups.find(self._parents[scope])
-        return True
 
 
 class Linking:
@@ -85,11 +40,12 @@ class Linking:
         """The nodes that a quantifier node binds."""
         size = len(scores.sorts)
         self._allowed = np.full((size, LINKS, len(self._names)), NEVER, np.float32)
+        self._arguments: list[list[int]] = [[] for _ in range(size)]
         self._tree = ScopeTree(size + 1)
         self._binder = size  # Stands for any quantifier, as the root does for the top handle.
-        self._bind(forced)
+        self._bind()
         for row, kind in self.types.items():
-            roles = "" if kind == "q" else model.inventory.roles.get(predicates[row], _OPEN)
+            roles = "" if kind == "q" else model.inventory.roles.get(predicates[row], OPEN_ROLES)
             self._allowed[row] = allowed_labels(self._names, roles)
         self.pointers = self._possible_pointers(forced)
         self._link()
@@ -106,13 +62,13 @@ class Linking:
         )
         return float(empty + sum(taken))
 
-    def _bind(self, forced: Mapping[Slot, int]) -> None:
+    def _bind(self) -> None:
         quantifiers = [row for row, kind in self.types.items() if kind == "q"]
         nouns = [row for row, kind in self.types.items() if kind == "x"]
         if quantifiers and nouns:
             # A quantifier gains most by a noun that expects no other.
             binders = self._scores.binders[nouns]
-            gain = (binders[:, 0] - binders[:, 1:].max(1)).clip(-4, 4) * _GAIN
+            gain = (binders[:, 0] - binders[:, 1:].max(1)).clip(-4, 4)
             table = self._scores.pointers[ARG1][np.ix_(quantifiers, nouns)] + gain
             for cell in np.argsort(-table, axis=None).tolist():
                 row, noun = quantifiers[cell // len(nouns)], nouns[cell % len(nouns)]
@@ -168,13 +124,23 @@ class Linking:
         self.links[TOP, 0] = next((r for r in rows if self._tree.add(0, r, "/H")), ranked[0]), ""
 
     def _take(self, channel: int, row: int, target: int, label: str) -> bool:
-        repeats = channel < MOD and any(
-            self.links.get((other, row), (0,))[0] == target for other in range(MOD)
-        )
-        if repeats or not self._tree.add(row, target, label):
+        if channel < MOD and (target in self._arguments[row] or row in self._below(target)):
+            return False
+        if not self._tree.add(row, target, label):
             return False
         self.links[channel, row] = target, label
+        if channel < MOD:
+            self._arguments[row].append(target)
         return True
+
+    def _below(self, row: int) -> set[int]:
+        """The node's arguments, their arguments, and so on. No node may be among its own."""
+        found, waiting = set(), [row]
+        while waiting:
+            new = [target for target in self._arguments[waiting.pop()] if target not in found]
+            found.update(new)
+            waiting += new
+        return found
 
     def _options(self, channel: int, row: int) -> Iterator[Link]:
         """The likeliest targets and labels for one slot, best first."""
@@ -183,7 +149,7 @@ class Linking:
         links = np.array([(channel, row, target) for target in targets])
         labels = self._model.labels(self._scores, links) + self._allowed[row, channel]
         labels[targets == 0] = 0
-        table = labels * _LABEL + pointers[targets, None]
+        table = labels + pointers[targets, None]
         for cell in np.argsort(-table, axis=None).tolist():
             if table.flat[cell] > NEVER / 20:
                 yield int(targets[cell // len(self._names)]), self._names[cell % len(self._names)]
@@ -220,7 +186,3 @@ class Linking:
                 ):
                     return True
         return False
-
-
-_GAIN = 0.5
-_LABEL = 0.5

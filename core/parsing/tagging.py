@@ -102,13 +102,7 @@ class Tagger:
         words: list[Word] = []
         while len(words) < len(self._forms):
             token = len(words)
-            word = max(
-                self._words(token, 0),
-                default=self._empty(token),
-                key=lambda w: (
-                    w.score + sum(self._empty(token + i).score for i in range(1, w.length)) * _MWE
-                ),
-            )
+            word = max(self._words(token, 0), default=self._empty(token))
             words += [word, *(self._empty(token + i) for i in range(1, word.length))]
         names, scores = self._model.inventory.phrasal_tags, self._scores.phrasal
         best = zip(scores.max(1).tolist(), scores.argmax(1).tolist(), strict=True)
@@ -142,6 +136,8 @@ class Tagger:
             yield word._replace(predicate=f"_{form}/{kind}_u_unknown")
             return
         rivals = [c for c in self._candidates[token] if c.part_of_speech == kind]
+        # The treebank has a few predicates that the SEM-I has since dropped.
+        rivals = [c for c in rivals if c.predicate in self._model.inventory.roles]
         if "-_" not in word.tag:  # Only with a prefix's node can the word be a derived one.
             rivals = [c for c in rivals if c.rule != "prefix"] or rivals
         for rival, score in zip(rivals, self._senses(token, rivals), strict=True):
@@ -187,6 +183,3 @@ class Tagger:
         parts = set(range(token + 1, token + word.length))
         ahead = self._forms[token + 1 : token + _PARTICLE_REACH]
         return parts | {token + 1 + ahead.index(p) for p in particles(word.sense) if p in ahead}
-
-
-_MWE = 1.0

@@ -9,6 +9,7 @@ from thetamap.core.records import Span
 
 # Wikipedia markup as the Redwoods profiles have it: ⌊>link>⌋, ⌊=Heading¦2=⌋.
 _MARKUP = re.compile(r"¦[^⌊⌋]*+(?:⌋|(?=⌊))|⌊.|.⌋")
+_ITALICS_OPEN, _ITALICS_CLOSE = re.compile(r"⌊/(?:⌊.){0,3}"), re.compile(r"(?:.⌋){0,3}/⌋")
 _PLAIN = str.maketrans("‘’‚‛ʼ´`′“”„‟«»″‐‑−", "''''''''" + '"""""""' + "---")
 # Accents, soft hyphens and word joiners, which stay inside their word.
 _LETTER = r"[^\W_][\u0300-\u036f\u00ad\u2060]*+"
@@ -63,12 +64,21 @@ def tokenize(text: str) -> list[Token]:
             gap = text[tokens[-1].end : start] if tokens else " "
             spaced = gap == " " or bool(gap and _MARKUP.sub("", gap))
             tokens.append(Token(_SPELLINGS.get(form, form), start, end, spaced))
-    return tokens
+    return _with_italics(tokens, text) if "⌊/" in text else tokens
 
 
 def spell(tokens: Sequence[Token]) -> str:
     """The words with one space wherever the text has any."""
     return "".join(" " * token.spaced + token.form for token in tokens).lstrip()
+
+
+def _with_italics(tokens: list[Token], text: str) -> list[Token]:
+    """The grammar counts the marks of italics, and no other markup, as part of the word."""
+    starts = {match.end(): match.start() for match in _ITALICS_OPEN.finditer(text)}
+    ends = {match.start(): match.end() for match in _ITALICS_CLOSE.finditer(text)}
+    return [
+        t._replace(start=starts.get(t.start, t.start), end=ends.get(t.end, t.end)) for t in tokens
+    ]
 
 
 def _plain(form: str) -> str:

@@ -73,14 +73,18 @@ def _in_parallel(
             stack.enter_context(_client(scheduler))
             stack.enter_context(joblib.parallel_config(backend="dask"))
         workers = joblib.effective_n_jobs(jobs or -1)
-        parallel = joblib.Parallel(workers, batch_size=1, pre_dispatch="4*n_jobs", return_as="generator")
+        parallel = joblib.Parallel(
+            workers, batch_size=1, pre_dispatch="4*n_jobs", return_as="generator"
+        )
         stack.enter_context(parallel)
         # Workers outlive a run, and the user may have trained the model anew since.
         version = settings.model.stat().st_mtime_ns if settings.model else 0
         task = joblib.delayed(_label_packed)
         for first in batches:
             window = chain([first], islice(batches, _WINDOW * workers))
-            for packed in parallel(task(msgspec.msgpack.encode(each), settings, version) for each in window):
+            for packed in parallel(
+                task(msgspec.msgpack.encode(each), settings, version) for each in window
+            ):
                 yield from _decode(packed)
 
 
@@ -88,7 +92,9 @@ def _client(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise ThetamapError("a cluster needs dask: install thetamap with its cluster extra") from None
+        raise ThetamapError(
+            "a cluster needs dask: install thetamap with its cluster extra"
+        ) from None
     try:
         return Client(address, timeout=10)
     except (OSError, ValueError):

@@ -79,14 +79,26 @@ class Engine:
         """Replace what people have taught about a verb by their decisions in these sentences."""
         self._english.teach(lemma, (each for each in sentences if each.language == "en"))
 
-    def choices(self, sentence: Sentence, reading: int, predicate: Predicate, argument: int | None, layer: Layer) -> list[Choice]:
+    def choices(
+        self,
+        sentence: Sentence,
+        reading: int,
+        predicate: Predicate,
+        argument: int | None,
+        layer: Layer,
+    ) -> list[Choice]:
         """The labels that a person may give, the verb's or the class's own first."""
         if sentence.language == "en":
-            return [Choice(*each) for each in self._english.choices(sentence, reading, predicate, argument, layer)]
+            return [
+                Choice(*each)
+                for each in self._english.choices(sentence, reading, predicate, argument, layer)
+            ]
         ranked = self._treebank(sentence.language).choices(sentence, predicate, argument, layer)
         return [Choice(value, probability, bool(probability)) for value, probability in ranked]
 
-    def explain(self, sentence: Sentence, reading: int, predicate: Predicate) -> "Explanation | Votes":
+    def explain(
+        self, sentence: Sentence, reading: int, predicate: Predicate
+    ) -> "Explanation | Votes":
         """What produced a verb's labels: its network, or the neighbours that voted."""
         if sentence.language == "en":
             return self._english.explain(sentence, reading, predicate)
@@ -120,7 +132,9 @@ class Engine:
                 return [replace(each, error=_NO_PARSER) for each in sentences]
             return self._treebank(language).label(sentences)
         if parsed:
-            return self._english.label([replace(each, parses=each.parses[:limit]) for each in sentences])
+            return self._english.label(
+                [replace(each, parses=each.parses[:limit]) for each in sentences]
+            )
         from thetamap.core.pipeline.readings import rerank
 
         return list(map(rerank, self._english.label(self._parser.parse(sentences, limit or 1))))

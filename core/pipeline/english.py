@@ -35,13 +35,23 @@ def load_model(path: Path | None = None) -> Model:
 
 
 class English:
-    def __init__(self, model: Model, sampling: Sampling | None = None, class_given: bool = False) -> None:
+    def __init__(
+        self, model: Model, sampling: Sampling | None = None, class_given: bool = False
+    ) -> None:
         self.model, self._sampling, self._class_given = model, sampling, class_given
 
     def label(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """Predict every label of every reading, whatever annotation or people say of it."""
-        readings = [[_reading(sentence, parse) for parse in sentence.parses] for sentence in sentences]
-        verbs = [verb for found in readings for _, reading in found if isinstance(reading, list) for verb in reading]
+        readings = [
+            [_reading(sentence, parse) for parse in sentence.parses] for sentence in sentences
+        ]
+        verbs = [
+            verb
+            for found in readings
+            for _, reading in found
+            if isinstance(reading, list)
+            for verb in reading
+        ]
         instances = [Instance.unlabelled(verb.usage) for verb in verbs]
         if self._class_given:
             for instance, verb in zip(instances, verbs, strict=True):
@@ -68,12 +78,22 @@ class English:
         beliefs = iter(self.model.infer(instances))
         parses = []
         for parse, reading in zip(sentence.parses, readings, strict=True):
-            fresh = [english_verbs.decide(verb, next(beliefs), keep_decided=True) for verb in reading]
+            fresh = [
+                english_verbs.decide(verb, next(beliefs), keep_decided=True) for verb in reading
+            ]
             parses.append(replace(parse, predicates=_with_the_rest(fresh, parse)))
         return replace(sentence, parses=tuple(parses))
 
     def teach(self, lemma: str, sentences: Iterable[Sentence]) -> None:
-        self.model.teach(lemma, [each for sentence in sentences for each in decided(sentence) if each.usage.lemma == lemma])
+        self.model.teach(
+            lemma,
+            [
+                each
+                for sentence in sentences
+                for each in decided(sentence)
+                if each.usage.lemma == lemma
+            ],
+        )
 
     def explain(self, sentence: Sentence, reading: int, predicate: Predicate) -> Explanation:
         found = _verb(sentence, reading, predicate)
@@ -81,7 +101,14 @@ class English:
             return Explanation(self.model.network(predicate.lemma), {})
         return self.model.explain(found.instance(_decision), found.shown())
 
-    def choices(self, sentence: Sentence, reading: int, predicate: Predicate, argument: int | None, layer: str) -> list[tuple[str, float | None, bool]]:
+    def choices(
+        self,
+        sentence: Sentence,
+        reading: int,
+        predicate: Predicate,
+        argument: int | None,
+        layer: str,
+    ) -> list[tuple[str, float | None, bool]]:
         """Each label with its probability, if it has one, and whether it is the verb's or the
         class's own. The decision that is being changed does not count."""
         lexicon = verbnet.load()
@@ -106,7 +133,10 @@ class English:
         elif layer == "role":
             known = lexicon.classes.get(predicate.verb_class.value or "")
             everything, own = lexicon.role_names, set(known.roles if known else ())
-        ranked = sorted(filter(None, everything), key=lambda each: (each not in own, -chances.get(each, 0), each))
+        ranked = sorted(
+            filter(None, everything),
+            key=lambda each: (each not in own, -chances.get(each, 0), each),
+        )
         return [(each, chances.get(each) if each in own else None, each in own) for each in ranked]
 
 
@@ -151,11 +181,18 @@ def _found(text: str, parse: Parse) -> list[Found]:
     """The verbs of a reading that has been labelled."""
     if parse.mrs is None or not parse.predicates:
         return []
-    return [each for each in english_verbs.find(read_mrs(parse.mrs), text, parse.predicates) if each.settled]
+    return [
+        each
+        for each in english_verbs.find(read_mrs(parse.mrs), text, parse.predicates)
+        if each.settled
+    ]
 
 
 def _verb(sentence: Sentence, reading: int, predicate: Predicate) -> Found | None:
-    return next(iter(_found(sentence.text, replace(sentence.parses[reading], predicates=(predicate,)))), None)
+    return next(
+        iter(_found(sentence.text, replace(sentence.parses[reading], predicates=(predicate,)))),
+        None,
+    )
 
 
 def _with_the_rest(fresh: Iterable[Predicate], parse: Parse) -> tuple[Predicate, ...]:

@@ -30,14 +30,20 @@ class Found:
         """With the labels that `opinion` picks. What a person removed has no label."""
         gone = [any(_same(each, other) for other in self.record.removed) for each in self.arguments]
         propbank, roles = (
-            [NO_LABEL if removed else opinion(getattr(each, layer)) for each, removed in zip(self.arguments, gone, strict=True)]
+            [
+                NO_LABEL if removed else opinion(getattr(each, layer))
+                for each, removed in zip(self.arguments, gone, strict=True)
+            ]
             for layer in ("propbank", "role")
         )
         return Instance(self.usage, opinion(self.record.verb_class), propbank, roles)
 
     def shown(self) -> dict[int, int | None]:
         """For each filler that is an argument of the record, its position there."""
-        positions = ((number, _position(each, self.record.arguments)) for number, each in enumerate(self.arguments))
+        positions = (
+            (number, _position(each, self.record.arguments))
+            for number, each in enumerate(self.arguments)
+        )
         return {number: position for number, position in positions if position is not None}
 
 
@@ -118,10 +124,18 @@ def decide(found: Found, belief: Belief, keep_decided: bool = False) -> Predicat
     for number, position in found.shown().items() if found.settled else ():
         arguments[position or 0] = labelled[number]
     successor = lexicon.successor(record.lemma, verb_class.value)
-    return replace(record, verb_class=verb_class, arguments=tuple(arguments), successor=successor, backoff=belief.backoff)
+    return replace(
+        record,
+        verb_class=verb_class,
+        arguments=tuple(arguments),
+        successor=successor,
+        backoff=belief.backoff,
+    )
 
 
-def best(distribution: Distribution, among: set[str] | None = None) -> tuple[str | None, float | None]:
+def best(
+    distribution: Distribution, among: set[str] | None = None
+) -> tuple[str | None, float | None]:
     """The likeliest label and its probability; no opinion if the model has no such labels."""
     labels, probabilities = distribution
     if not len(labels):

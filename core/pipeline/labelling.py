@@ -30,7 +30,8 @@ def without_annotation(sentence: Sentence) -> Sentence:
                 each,
                 verb_class=predicted(each.verb_class),
                 arguments=tuple(
-                    replace(a, propbank=predicted(a.propbank), role=predicted(a.role)) for a in each.arguments
+                    replace(a, propbank=predicted(a.propbank), role=predicted(a.role))
+                    for a in each.arguments
                 ),
             )
             for each in parse.predicates

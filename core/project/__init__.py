@@ -4,13 +4,13 @@
 and the rest are functions in the modules beside them, which take the project first.
 """
 
+from thetamap.core.pipeline.labelling import TYPED
 from thetamap.core.project import edits
 from thetamap.core.project.database import ProjectError
 from thetamap.core.project.edits import Step
 from thetamap.core.project.index import Row
 from thetamap.core.project.places import Hits, Place
 from thetamap.core.project.saving import Unsaved, read, recoverable, save
-from thetamap.core.project.shelf import TYPED
 from thetamap.core.project.store import SUFFIX, Project
 
 __all__ = [

@@ -119,7 +119,7 @@ def add_argument(sentence: Sentence, place: Place, argument: Argument) -> Step:
 
 def argument_from_words(sentence: Sentence, place: Place, span: Span) -> Argument:
     """An unlabelled argument for the selected words, headed by the EP that heads them."""
-    from thetamap.core.slots import phrases
+    from thetamap.core.slots.phrases import ADDED, argument_at, head_node
 
     verb, _ = _items(sentence, place._replace(argument=None))
     selected = sentence.text[slice(*span)]
@@ -128,11 +128,11 @@ def argument_from_words(sentence: Sentence, place: Place, span: Span) -> Argumen
     start = span[0] + len(selected) - len(selected.lstrip())
     span = start, start + len(selected.strip())
     if sentence.parses[place.reading].mrs:
-        node = phrases.head_node(sentence, place.reading, span)
+        node = head_node(sentence, place.reading, span)
         if node is not None:
-            return replace(phrases.argument_at(sentence, place.reading, verb, node), span=span)
+            return replace(argument_at(sentence, place.reading, verb, node), span=span)
     first = selected.split()[0]
-    return Argument("added", first.lower(), (start, start + len(first)), span)
+    return Argument(ADDED, first.lower(), (start, start + len(first)), span)
 
 
 def remove_argument(sentence: Sentence, place: Place) -> Step:

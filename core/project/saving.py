@@ -9,6 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
+from thetamap.core.pipeline.labelling import TYPED
 from thetamap.core.project import log, shelf
 from thetamap.core.project.database import (
     Connection,
@@ -111,7 +112,7 @@ def _take_sentences(db: Connection) -> None:
     """Swap the project's sentences for those of the attached one, under the same log."""
     sql = """SELECT number AS n FROM main.sentences WHERE document = ?
         OR (document, position) IN (SELECT document, position FROM main.edits) ORDER BY number"""
-    kept = [shelf.stored(db, number) for number in integers(db, sql, shelf.TYPED)]
+    kept = [shelf.stored(db, number) for number in integers(db, sql, TYPED)]
     sql = "SELECT id AS n FROM main.edits WHERE document = ? AND position = ?"
     edit_ids = [integers(db, sql, each.document, each.position) for each in kept]
     for table in ("records", "sentences", "words", "classes", "verbs", "slots", "stale"):

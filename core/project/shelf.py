@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import count
 from typing import NamedTuple
 
+from thetamap.core.pipeline.labelling import TYPED
 from thetamap.core.project import index, log
 from thetamap.core.project.database import Connection, scalar
 from thetamap.core.project.edits import Edit, decisions
@@ -11,9 +12,6 @@ from thetamap.core.project.overlay import lay_over
 from thetamap.core.project.places import IN_SENTENCE
 from thetamap.core.project.schema import pack, unpack
 from thetamap.core.records import Sentence, replace
-
-TYPED = "typed"
-"""The document of typed sentences, in which the project gives out the positions."""
 
 
 class Packed(NamedTuple):
@@ -27,6 +25,11 @@ class Packed(NamedTuple):
     @classmethod
     def of(cls, sentence: Sentence) -> "Packed":
         return cls(sentence, pack(sentence), index.entry(sentence), list(decisions(sentence)))
+
+
+def is_typed(sentence: Sentence) -> bool:
+    """Whether it is in no file, so that the project has the only copy."""
+    return sentence.document in ("", TYPED)
 
 
 def size(db: Connection) -> int:
@@ -123,14 +126,16 @@ def _record(db: Connection, number: int, column: str) -> Sentence:
 def _placed(db: Connection, packed: Packed) -> Sentence:
     """The sentence under a document and position that no other text has."""
     sentence = packed.sentence
-    if not sentence.document or (sentence.document == TYPED and not sentence.id):
+
+    def fits(document: str) -> bool:
+        sql = "SELECT text FROM sentences WHERE document = ? AND position = ?"
+        return scalar(db, sql, document, sentence.position) in (None, packed.entry.summary[3])
+
+    if is_typed(sentence) and not (sentence.id and sentence.document and fits(TYPED)):
         sql = "SELECT coalesce(max(position) + 1, 0) FROM sentences WHERE document = ?"
         position = scalar(db, sql, TYPED)
-        identifier = sentence.id or f"{TYPED}-{position + 1}"
-        return replace(sentence, id=identifier, document=TYPED, position=position)
-    sql = "SELECT text FROM sentences WHERE document = ? AND position = ?"
-    for copy in count(1):
-        document = sentence.document if copy == 1 else f"{sentence.document} ({copy})"
-        if scalar(db, sql, document, sentence.position) in (None, packed.entry.summary[3]):
-            break
-    return sentence if copy == 1 else replace(sentence, document=document)
+        return replace(sentence, id=f"{TYPED}-{position + 1}", document=TYPED, position=position)
+    if fits(sentence.document):
+        return sentence
+    copies = (f"{sentence.document} ({copy})" for copy in count(2))
+    return replace(sentence, document=next(filter(fits, copies)))

@@ -188,10 +188,10 @@ class Project:
         numbers = []
         packed = map(shelf.Packed.of, sentences)
         while batch := list(islice(packed, _BATCH)):
-            typed = any(each.sentence.document in ("", shelf.TYPED) for each in batch)
+            typed = any(shelf.is_typed(each.sentence) for each in batch)
             with self.database.writing(durable=typed) as db:
                 numbers += [shelf.add(db, each) for each in batch]
-                if any(not (each.sentence.document and each.sentence.id) for each in batch):
+                if typed:
                     set_meta(db, "typed", 1)
         return numbers
 

@@ -14,7 +14,15 @@ ADDED = "added"
 def argument_of(words: Words, slot: Slot) -> Argument:
     """The record of a slot, still without labels."""
     filler = words.tree.eps[slot.node].predicate
-    return Argument(slot.name, filler, slot.head, slot.span, node=slot.node, via=slot.via, understood=bool(slot.path))
+    return Argument(
+        slot.name,
+        filler,
+        slot.head,
+        slot.span,
+        node=slot.node,
+        via=slot.via,
+        understood=bool(slot.path),
+    )
 
 
 def argument_at(sentence: Sentence, reading: int, predicate: Predicate, node: int) -> Argument:
@@ -46,7 +54,9 @@ def head_node(sentence: Sentence, reading: int, span: Span) -> int | None:
         for node, own in enumerate(words.spans)
         if own and own[0] < span[1] and span[0] < own[1] and words.is_word(node)
     ]
-    return max(inside, key=lambda node: sum(words.tree.is_under(n, node) for n in inside), default=None)
+    return max(
+        inside, key=lambda node: sum(words.tree.is_under(n, node) for n in inside), default=None
+    )
 
 
 def _words(sentence: Sentence, reading: int) -> Words:

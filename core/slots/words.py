@@ -8,16 +8,14 @@ from thetamap.core.records import Span
 from thetamap.core.slots.tree import Tree
 
 _PREPOSITIONS = frozenset(
-    "about across after against among as at between by for from in into like of on onto over "
-    "through to toward towards under upon with".split()
+    ["about", "across", "after", "against", "among", "as", "at", "between", "by", "for", "from", "in", "into", "like", "of", "on", "onto", "over", "through", "to", "toward", "towards", "under", "upon", "with"]
 )
 _PARTICLES = frozenset(
-    "along apart around aside away back down forth forward off out over together up".split()
+    ["along", "apart", "around", "aside", "away", "back", "down", "forth", "forward", "off", "out", "over", "together", "up"]
 )
 # With these verbs "on" and "in" are particles; with others ("rely on") they start a phrase.
 _TAKE_ON_AND_IN = frozenset(
-    "bring carry cash draw fill hand haul lock pass pull put rake rein switch take throw try "
-    "turn usher".split()
+    ["bring", "carry", "cash", "draw", "fill", "hand", "haul", "lock", "pass", "pull", "put", "rake", "rein", "switch", "take", "throw", "try", "turn", "usher"]
 )
 _WORD = re.compile(r"[^\W\d_]+")
 _FUNCTION_WORDS = re.compile(r"(?:[^\W\d_]+(?:['’][^\W\d_]+)?[\s\"“‘]*)*+$")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QRect, Signal
 
 from thetamap.core.project import Place, edits
-from thetamap.core.records import Argument, Label, Predicate, Span
+from thetamap.core.records import Argument, Label, Predicate, Sentence, Span
 from thetamap.gui.panes.pane import Pane
 from thetamap.gui.passage import Passage, Selection, overlaps
 from thetamap.gui.runs import SPACE, Run, badge, describe, meaning, muted, role_chip, status_mark
@@ -24,15 +24,16 @@ class Item(NamedTuple):
     """Of an annotated argument that no slot has, or of one that was removed."""
 
 
-def _columns(language: str) -> tuple[Column, ...]:
+def _columns(sentence: Sentence) -> tuple[Column, ...]:
+    is_english = sentence.language == "en"
     return (
-        Column("Slot" if language == "en" else "Function", 9, 1),
-        Column("Filler", 9, 4),
-        Column("Feature", 8, 1),
-        Column("PropBank" if language == "en" else "Argument", 13),
-        Column("VerbNet 3.2" if language == "en" else "AnCora", 16, 2),
+        Column("Slot" if is_english else "Function", 11, 2),
+        Column("Filler", 12, 5),
+        Column("Feature", 9, 2),
+        Column("PropBank" if is_english else "Argument", 13),
+        Column("VerbNet 3.2" if is_english else "AnCora", 17, 2),
         Column("p", 6.5),
-        Column("Given by", 13, 3),
+        Column("Given by", 15, 3) if sentence.annotation else Column("Given by", 9.5),
     )
 
 
@@ -43,7 +44,7 @@ class AlignmentPane(Pane):
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.table: Table[Item] = Table("Alignment", _columns("en"))
+        self.table: Table[Item] = Table("Alignment", _columns(Sentence("")))
         self.table.delegate.editable = (PROPBANK, ROLE)
         self.table.picked.connect(self._pick)
         self.table.opened.connect(self._open)
@@ -61,7 +62,7 @@ class AlignmentPane(Pane):
         passage, selection = self.state.passage, self.state.selection
         self.table.hint = _hint(passage)
         rows = list(_rows(passage)) if passage else []
-        self.table.show_rows(rows, _columns(passage.sentence.language if passage else "en"))
+        self.table.show_rows(rows, _columns(passage.sentence if passage else Sentence("")))
         current = None
         if selection.verb is not None:
             current = Item(selection.verb, None, selection.words)
@@ -79,18 +80,14 @@ class AlignmentPane(Pane):
         elif argument and argument.note:
             yield Run(f"Not aligned: {argument.note}", "small", "warning")
         elif argument:
-            opinions = (
-                describe(label).replace("\n", ", ") for label in (argument.role, argument.propbank)
-            )
-            yield muted("   ·   ".join(filter(None, opinions)), "small")
+            for layer, label in (("PropBank", argument.propbank), ("Role", argument.role)):
+                yield from _opinions(layer, label)
         else:
             if verb.comment:
                 yield Run(f"“{' '.join(verb.comment.split())}”   ", "small")
             if verb.backoff:
                 yield Run(f"Backed off: {verb.backoff}   ", "small", "warning")
-            if verb.successor:
-                yield muted(f"In VerbNet 3.4: {verb.successor}   ·   ", "small")
-            yield muted(describe(verb.verb_class).replace("\n", ", "), "small")
+            yield from _opinions("Class", verb.verb_class)
 
     def _pick(self, item: Item) -> None:
         if item.words:
@@ -106,6 +103,12 @@ class AlignmentPane(Pane):
         else:
             is_propbank = self.table.currentIndex().column() == PROPBANK
             self.label_opened.emit("propbank" if is_propbank else "role")
+
+
+def _opinions(layer: str, label: Label) -> Iterator[Run]:
+    if said := describe(label):
+        yield Run(f"{layer}  ", "tag", "muted")
+        yield muted(said.replace("\n", "  ·  ") + "      ", "small")
 
 
 def _hint(passage: Passage | None) -> str:
@@ -147,12 +150,12 @@ def _verb_cells(verb: Predicate) -> tuple[Cell, ...]:
     if verb.comment:
         title += [badge("comment", "accent"), SPACE]
     name = [Run(label.value, "strong") if label.value else Run("no class", ink="faint")]
-    given = _given_by(label)
-    if verb.successor and verb.successor != label.value and not label.disagrees:
-        given = cell(*given.runs, muted(f"  3.4: {verb.successor}", "small"))
+    if verb.successor:
+        title.append(muted(f" 3.4: {verb.successor}", "small"))
     tip = "\n".join(filter(None, [verb.name, verb.status, verb.backoff, verb.comment]))
     chosen = cell(*name, tip=f"{describe(label)}\n{meaning(label.value)}".strip())
-    return cell(*title, span=4, tip=tip), Cell(), Cell(), Cell(), chosen, _certainty(label), given
+    heading = cell(*title, span=4, tip=tip), Cell(), Cell(), Cell()
+    return *heading, chosen, _certainty(label), _given_by(label)
 
 
 def _argument_cells(passage: Passage, argument: Argument) -> tuple[Cell, ...]:
@@ -161,7 +164,7 @@ def _argument_cells(passage: Passage, argument: Argument) -> tuple[Cell, ...]:
     labels = argument.role, argument.propbank
     given = _given_by(*labels)
     if argument.note and not any(label.source == "user" for label in labels):
-        given = cell(Run("model, not aligned", "small", "warning"), tip=argument.note)
+        given = cell(Run("not aligned", "small", "warning"), tip=argument.note)
     return (
         cell("   ", argument.slot, tip=meaning(argument.slot)),
         cell(words or argument.filler, tip=f"{words}\nHead: {head} {argument.filler}".strip()),
@@ -189,16 +192,9 @@ def _given_by(*labels: Label) -> Cell:
     sources = {label.source for label in labels}
     tip = "\n\n".join(filter(None, map(describe, labels)))
     if "user" in sources:
-        overruled = [
-            before
-            for label in labels
-            if label.user is not None
-            and (before := label.gold or label.model) not in (None, "", label.user)
-        ]
-        was = [muted(f", not {', '.join(map(str, overruled))}", "small")] if overruled else []
-        return cell(Run("you", "tag", "good"), *was, tip=tip)
+        return cell(Run("you", "tag", "good"), tip=tip)
     if rivals := [label.model or "none" for label in labels if label.disagrees]:
-        return cell(Run(f"gold ≠ model: {', '.join(rivals)}", "tag", "bad"), tip=tip)
+        return cell(Run(f"gold ≠ {', '.join(rivals)}", "tag", "bad"), tip=tip)
     return cell(muted("gold = model" if "gold" in sources else "model", "small"), tip=tip)
 
 

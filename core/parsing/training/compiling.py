@@ -152,7 +152,7 @@ def _constants(examples: Sequence[Example]) -> dict[str, dict[str, str]]:
             if node.constant is not None:
                 words = spell(example.tokens[node.stretch[0] : node.stretch[1] + 1])
                 # Markup is skipped, so it can be no part of a constant.
-                plain = node.constant == words or "⌊" in node.constant or "⌋" in node.constant
+                plain = node.constant == words or not set("⌊⌋<").isdisjoint(node.constant)
                 seen[node.predicate][words.lower()]["" if plain else node.constant] += 1
     return {
         predicate: {words: best for words, c in table.items() if (best := c.most_common(1)[0][0])}

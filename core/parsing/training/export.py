@@ -47,7 +47,7 @@ def export(network: Network, inventory: Inventory, path: Path) -> None:
     arrays = {name: table.detach().half().numpy() for name, table in tables.items()}
     arrays["tagger"] = _graph(_Normalized(network.tagger, (1, 2)), tagger)
     arrays["linker"] = _graph(_Normalized(network.linker, (0, 1, 2)), linker)
-    write_archive(path, KIND, VERSION, to_builtins(inventory), arrays)
+    write_archive(path, KIND, VERSION, to_builtins(inventory), arrays, compress=False)
 
 
 def _graph(network: nn.Module, inputs: dict[str, Tensor]) -> NDArray[np.uint8]:

@@ -1,21 +1,23 @@
 """A Bayesian network as cards, each with bars for its posterior."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPainterPath, QPen
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPen, QPolygonF
 
 from thetamap.gui import runs, theme
 from thetamap.gui.canvas import Drawing, Spot, paint_arrowhead
+from thetamap.gui.panes.network import edges
 from thetamap.gui.runs import Run, percent
 
 if TYPE_CHECKING:
     from thetamap.core.bayes.network import Network, Node
 
 _MOST_BARS = 3
-_GAP_ACROSS, _GAP_DOWN = 14, 20
+_AISLE = 16
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,9 @@ class NetworkDrawing(Drawing):
         self._line = theme.line_height() - 7
         self._bars = {name: self._shown(node) for name, node in inference.network.nodes.items()}
         self._cards = self._place()
+        self._routes = edges.route(self._cards, inference.network.edges)
+        for corners in self._routes.values():
+            self.area = self.area.united(QPolygonF(corners).boundingRect())
         for name, card in self._cards.items():
             self.area = self.area.united(card)
             tip = "Click to see its table"
@@ -71,48 +76,39 @@ class NetworkDrawing(Drawing):
         )
 
     def _place(self) -> dict[str, QRectF]:
-        layout, cards = self._inference.layout, {}
-        unit, top = 18 * theme.width("0"), 0.0
-        for level in sorted({row for _, row in layout.values()}):
-            names = sorted(
-                (name for name in layout if layout[name][1] == level), key=layout.__getitem__
+        """Each column is as wide as its widest card, and each row as high as its highest."""
+        layout, unit = self._inference.layout, theme.width("0")
+        widths: dict[str, float] = {}
+        columns: dict[float, float] = defaultdict(float)
+        rows: dict[float, float] = defaultdict(float)
+        for name, (column, row) in layout.items():
+            texts = [name, *(f"{value} >99%" for value, _ in self._bars[name])]
+            widths[name] = min(max(theme.width(text, "small") for text in texts) + 20, 26 * unit)
+            columns[column] = max(columns[column], widths[name])
+            rows[row] = max(rows[row], self._height(name))
+        cards = {}
+        for name, (column, row) in layout.items():
+            left = sum(width + _AISLE for each, width in columns.items() if each < column)
+            top = sum(height + edges.GUTTER for each, height in rows.items() if each < row)
+            width = columns[column] if self._bars[name] else widths[name]
+            cards[name] = QRectF(
+                left + (columns[column] - width) / 2, top, width, self._height(name)
             )
-            right = -1e9
-            for name in names:
-                texts = [f"{value} >99%" for value, _ in self._bars[name]]
-                width = max(theme.width(text, "small") + 22 for text in (name, *texts))
-                width = min(max(width, unit), 1.5 * unit) if texts else min(width, unit)
-                left = max(layout[name][0] * (unit + _GAP_ACROSS) - width / 2, right + 8)
-                cards[name] = QRectF(left, top, width, (len(texts) + 1) * self._line + 5)
-                right = left + width
-            top = max(cards[name].bottom() for name in names) + _GAP_DOWN
         return cards
+
+    def _height(self, name: str) -> float:
+        return (len(self._bars[name]) + 1) * self._line + 5
 
     def paint(self, painter: QPainter) -> None:
         network = self._inference.network
-        for parent, child in network.edges:
-            self._paint_edge(painter, parent, child, (parent, child) in network.learned)
+        for edge in sorted(self._routes, key=lambda edge: self._current in edge):
+            corners, is_learned = self._routes[edge], edge in network.learned
+            ink = "warning" if is_learned else "accent" if self._current in edge else "faint"
+            style = Qt.PenStyle.DashLine if is_learned else Qt.PenStyle.SolidLine
+            painter.strokePath(edges.rounded(corners), QPen(theme.colour(ink), 1.2, style))
+            paint_arrowhead(painter, corners[-1], corners[-1] - corners[-2], ink)
         for name, card in self._cards.items():
             self._paint_card(painter, network.nodes[name], card)
-
-    def _paint_edge(self, painter: QPainter, parent: str, child: str, is_learned: bool) -> None:
-        one, other = self._cards[parent], self._cards[child]
-        if one.top() == other.top():
-            way = QPointF(1 if other.left() > one.left() else -1, 0)
-            middle = one.top() + min(one.height(), other.height()) / 2
-            start = QPointF(one.center().x() + way.x() * one.width() / 2, middle)
-            end = QPointF(other.center().x() - way.x() * other.width() / 2, middle)
-        else:
-            way = QPointF(0, 1 if other.top() > one.top() else -1)
-            lean = (other.center().x() - one.center().x()) / 6
-            start = one.center() + QPointF(_clamp(lean, one), way.y() * one.height() / 2)
-            end = other.center() - QPointF(_clamp(lean, other), way.y() * other.height() / 2)
-        ink = "warning" if is_learned else "accent" if self._current in (parent, child) else "faint"
-        path = QPainterPath(start)
-        path.cubicTo(start + way * 12, end - way * 20, end - way * 6)
-        style = Qt.PenStyle.DashLine if is_learned else Qt.PenStyle.SolidLine
-        painter.strokePath(path, QPen(theme.colour(ink), 1.2, style))
-        paint_arrowhead(painter, end, way, ink)
 
     def _paint_card(self, painter: QPainter, node: "Node", card: QRectF) -> None:
         is_observed, is_fixed = (
@@ -143,7 +139,3 @@ class NetworkDrawing(Drawing):
             )
             runs.paint(painter, [name], band.adjusted(3, 0, -figure.width - 4, 0))
             runs.paint(painter, [figure], band.adjusted(0, 0, -3, 0), right=True)
-
-
-def _clamp(offset: float, card: QRectF) -> float:
-    return max(-card.width() / 3, min(offset, card.width() / 3))

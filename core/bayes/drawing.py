@@ -1,0 +1,103 @@
+"""Where a network's nodes go, and a picture of it for print."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from thetamap.core.bayes.network import Network, Node
+from thetamap.core.colours import role_colour
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_BARS = 3
+_WIDTH, _HEIGHT = 0.84, 0.62
+"""Of a node, in cells of the layout."""
+_ROWS = {"feature": 0, "propbank": 1, "role": 2, "cue": 3, "context": 0, "class": 2}
+_GENERAL = {"Sentence cues": (0, 0), "Register": (0, 1), "Class cues": (0, 2), "Class": (1, 2)}
+"""The places of the default model's nodes that belong to no slot."""
+
+
+def layout(network: Network) -> dict[str, tuple[float, float]]:
+    """Each node's column and row: the class and what bears on it first, then a column a slot."""
+    columns: dict[str, list[Node]] = defaultdict(list)
+    for name, node in network.nodes.items():
+        slot = name.rpartition(" ")[0]
+        columns[slot if f"{slot} feature" in network.nodes else ""].append(node)
+    general = columns.pop("", [])
+    used = sorted({_ROWS[node.kind] for node in network.nodes.values()})
+    places: dict[str, tuple[float, float]] = {}
+    for node in general:
+        row = used.index(_ROWS[node.kind])
+        places[node.name] = _GENERAL.get(node.name, (1, row)) if len(general) > 1 else (1, row)
+    own_first = sorted(columns, key=lambda slot: slot if slot.startswith("ARG") else "other")
+    for column, slot in enumerate(own_first, 2):
+        places |= {node.name: (column, used.index(_ROWS[node.kind])) for node in columns[slot]}
+    left = min(column for column, _ in places.values())
+    return {name: (float(column - left), float(row)) for name, (column, row) in places.items()}
+
+
+def figure(network: Network, evidence: Mapping[str, str] | None = None) -> "Figure":
+    """Each node with bars for its likeliest states. Learned edges are dashed."""
+    from matplotlib.figure import Figure
+    from matplotlib.patches import FancyArrowPatch, FancyBboxPatch
+
+    places, posteriors = layout(network), network.posteriors(evidence)
+    columns, rows = (max(axis) + 1 for axis in zip(*places.values(), strict=True))
+    drawing = Figure(figsize=(2.3 * columns, 1.5 * rows))
+    axes = drawing.add_axes((0, 0, 1, 1), xlim=(-0.5, columns - 0.5), ylim=(rows - 0.5, -0.5))
+    axes.set_axis_off()
+    boxes = {}
+    for name, node in network.nodes.items():
+        (x, y), cue = places[name], node.kind == "cue"
+        height = _HEIGHT / 3 if cue else _HEIGHT
+        fill = "#eceff4" if name in (evidence or {}) else "white"
+        box = FancyBboxPatch(
+            (x - _WIDTH / 2, y - height / 2),
+            _WIDTH,
+            height,
+            "round,pad=0.01",
+            fc=fill,
+            ec="#555",
+            zorder=2,
+        )
+        boxes[name] = axes.add_patch(box)
+        axes.text(
+            x,
+            y - height / 2 + 0.1,
+            name,
+            ha="center",
+            va="center",
+            size=9,
+            weight="bold",
+            parse_math=False,
+        )
+        if not cue:
+            _bars(axes, node, posteriors[name], x - _WIDTH / 2 + 0.03, y - height / 2 + 0.26)
+    for parent, child in network.edges:
+        far = max(abs(a - b) for a, b in zip(places[parent], places[child], strict=True)) > 1
+        arrow = FancyArrowPatch(
+            places[parent],
+            places[child],
+            patchA=boxes[parent],
+            patchB=boxes[child],
+            arrowstyle="-|>",
+            connectionstyle=f"arc3,rad={0.25 * far}",
+            mutation_scale=11,
+            color="#bbb" if network.nodes[child].kind == "cue" else "#555",
+            linestyle="--" if (parent, child) in network.learned else "-",
+        )
+        axes.add_patch(arrow)
+    return drawing
+
+
+def _bars(axes: "Axes", node: Node, posterior: dict[str, float], x: float, y: float) -> None:
+    width = _WIDTH - 0.06
+    ranked = sorted(posterior.items(), key=lambda item: -item[1])[:_BARS]
+    for place, (state, chance) in enumerate(each for each in ranked if each[1] > 0):
+        top = y + 0.14 * place
+        colour = role_colour(state) if node.kind == "role" else "#7a8ba3"
+        axes.barh(top, width * chance, 0.11, x, color=colour, alpha=0.4, zorder=3)
+        axes.text(x + 0.01, top, state[:26], va="center", size=8, zorder=4, parse_math=False)
+        axes.text(x + width, top, f"{chance:.2f}", va="center", ha="right", size=8, zorder=4)

@@ -1,0 +1,325 @@
+"""The model of Roa, Kordoni and Zhang (2008): a small network learned for each verb alone."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, replace
+from graphlib import TopologicalSorter
+from math import log
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+
+from thetamap.core.archive import read_archive, write_archive
+from thetamap.core.bayes import cues, learning
+from thetamap.core.bayes.elimination import UNOBSERVED, Family
+from thetamap.core.bayes.labels import NONE, Belief, Distribution, Instance, Sampling
+from thetamap.core.bayes.learning import Sample
+from thetamap.core.bayes.loglinear import Floats
+from thetamap.core.bayes.network import Explanation, Kind, Network, Node, Reason
+from thetamap.core.bayes.published_rows import CLASS, NULL, SLOTS, Design, Row, rows_of
+from thetamap.core.bayes.sampling import sample
+from thetamap.core.progress import Progress, silent
+from thetamap.core.records import NO_LABEL
+
+KIND, VERSION = "published English model", 1
+ANY_VERB = "*"
+"""The network of all verbs together, which answers for what a verb's own never saw."""
+_KINDS: dict[str, Kind] = {
+    "Class": "class",
+    "role": "role",
+    "PropBank": "propbank",
+    "feature": "feature",
+}
+_NO_OPINION: Distribution = ((), np.zeros(0))
+
+
+class Learned(Struct):
+    """A verb's structure and its weighted rows. Tables are counted from them on demand."""
+
+    parents: dict[str, tuple[str, ...]]
+    rows: list[tuple[str | None, ...]]
+    weights: list[float]
+
+    @classmethod
+    def collect(
+        cls, parents: dict[str, tuple[str, ...]], rows: Iterable[tuple[Row, float]]
+    ) -> "Learned":
+        totals: dict[tuple[str | None, ...], float] = defaultdict(float)
+        for row, weight in rows:
+            totals[tuple(map(row.get, parents))] += weight
+        return cls(parents, list(totals), list(totals.values()))
+
+    def encoded(self) -> tuple[list[tuple[str, ...]], Sample, tuple[Family, ...]]:
+        """Each node's states, the rows as numbers, and each node's family."""
+        states, columns = [], []
+        for column in zip(*self.rows, strict=True):
+            states.append(tuple(sorted(set(filter(None, column)))) or (NONE,))
+            number: dict[str | None, int] = {state: at for at, state in enumerate(states[-1])}
+            columns.append([number.get(value, UNOBSERVED) for value in column])
+        place = {name: at for at, name in enumerate(self.parents)}
+        families = tuple(
+            tuple(place[n] for n in (*parents, name)) for name, parents in self.parents.items()
+        )
+        return (
+            states,
+            Sample(np.array(columns).T, np.array(self.weights), tuple(map(len, states))),
+            families,
+        )
+
+    def refined(self) -> "Learned":
+        """After structural EM."""
+        states, table, prior = self.encoded()
+        families, completed = learning.structural_em(table, prior)
+        names = list(self.parents)
+        parents = {names[family[-1]]: tuple(names[v] for v in family[:-1]) for family in families}
+        parents = {name: parents[name] for name in TopologicalSorter(parents).static_order()}
+        rows = (
+            {names[v]: states[v][state] for v, state in enumerate(row)}
+            for row in completed.rows.tolist()
+        )
+        return Learned.collect(parents, zip(rows, completed.weights.tolist(), strict=True))
+
+    def network(self, verb: str, design: Design) -> Network:
+        states, table, families = self.encoded()
+        tables = learning.maximum_likelihood(table, families)
+        nodes = [
+            Node(name, own, parents, values, _KINDS[name.rpartition(" ")[2]])
+            for (name, parents), own, values in zip(
+                self.parents.items(), states, tables, strict=True
+            )
+        ]
+        prior = design.structure(SLOTS, CLASS in self.parents)
+        learned = (
+            (p, name)
+            for name, parents in self.parents.items()
+            for p in parents
+            if p not in prior[name]
+        )
+        return Network(verb, nodes, learned)
+
+
+def collect(instances: Iterable[Instance], design: Design, any_verb: bool = False) -> Learned:
+    """Some instances' rows under the a priori structure."""
+    rows = [
+        (row, 1 / len(own))
+        for own in (rows_of(each, design) for each in instances)
+        for row, _ in own
+    ]
+    slots = tuple(
+        s for s in SLOTS if s != "ARG4" or any(row["ARG4 feature"] != NULL for row, _ in rows)
+    )
+    with_class = design.class_node and not any_verb and any(CLASS in row for row, _ in rows)
+    return Learned.collect(design.structure(slots, with_class), rows)
+
+
+class PublishedModel:
+    def __init__(self, design: Design, verbs: dict[str, Learned]) -> None:
+        self.design, self._verbs = design, verbs
+        self.description = f"{design.learner}, {design.features} features"
+        self._taught: dict[str, Learned] = {}
+        self._networks: dict[str, Network] = {}
+
+    @classmethod
+    def fit(
+        cls, instances: Sequence[Instance], design: Design, progress: Progress = silent
+    ) -> "PublishedModel":
+        by_verb = defaultdict(list)
+        for instance in instances:
+            by_verb[instance.usage.lemma].append(instance)
+        verbs = {}
+        for done, (lemma, own) in enumerate(sorted(by_verb.items())):
+            progress("Learning networks", done, len(by_verb))
+            learned = collect(own, design)
+            verbs[lemma] = learned.refined() if design.learner == "SEM" else learned
+        return cls(design, verbs | {ANY_VERB: collect(instances, design, any_verb=True)})
+
+    def network(self, lemma: str) -> Network:
+        if lemma not in self._verbs and lemma not in self._taught:
+            lemma = ANY_VERB
+        if lemma not in self._networks:
+            learned = self._taught.get(lemma) or self._verbs[lemma]
+            self._networks[lemma] = learned.network(lemma, self.design)
+        return self._networks[lemma]
+
+    def verbs(self) -> list[str]:
+        return sorted(self._verbs.keys() - {ANY_VERB})
+
+    def teach(self, lemma: str, instances: Sequence[Instance]) -> None:
+        self._networks.pop(lemma, None)
+        self._taught.pop(lemma, None)
+        if instances:
+            new = collect(instances, self.design)
+            parts = [self._verbs.get(lemma), new]
+            rows = (
+                (dict(zip(p.parents, row, strict=True)), w)
+                for p in parts
+                if p
+                for row, w in zip(p.rows, p.weights, strict=True)
+            )
+            parents = (
+                parts[0].parents
+                if parts[0] and parts[0].parents.keys() >= new.parents.keys()
+                else new.parents
+            )
+            self._taught[lemma] = Learned.collect(
+                parents, (({k: v for k, v in row.items() if v}, w) for row, w in rows)
+            )
+
+    def infer(
+        self, instances: Sequence[Instance], sampling: Sampling | None = None
+    ) -> list[Belief]:
+        rows = [rows_of(instance, self.design) for instance in instances]
+        asked = []
+        for instance, own in zip(instances, rows, strict=True):
+            network = self.network(instance.usage.lemma)
+            for row, filled in own:
+                asked.append((network, row))
+                if self._unknown_slots(network, filled):
+                    asked.append((self.network(ANY_VERB), row))
+        answers = iter(_posteriors(asked, sampling))
+        beliefs = []
+        for instance, own in zip(instances, rows, strict=True):
+            network = self.network(instance.usage.lemma)
+            labels = {layer: [_NO_OPINION] * len(instance.roles) for layer in ("PropBank", "role")}
+            classes, unseen = None, set()
+            for row, filled in own:
+                found = next(answers)
+                unknown = self._unknown_slots(network, filled)
+                general = next(answers) if unknown else found
+                classes = classes or found.get(CLASS)
+                for slot, number in filled.items():
+                    if slot in unknown or row[f"{slot} feature"] not in found[f"{slot} feature"][0]:
+                        unseen.add(slot)
+                    for layer in self.design.layers:
+                        labels[layer][number] = _present(
+                            (general if slot in unknown else found).get(f"{slot} {layer}")
+                        )
+            backoff = (
+                f"training never saw such an {' or '.join(sorted(unseen))} with this verb"
+                if unseen
+                else ""
+            )
+            if network.verb == ANY_VERB:
+                backoff = "training never saw this verb"
+            fit = sum(log(row.max()) for _, row in labels[self.design.layers[-1]] if len(row))
+            beliefs.append(
+                Belief(
+                    classes or self._lexical_classes(instance),
+                    labels["PropBank"],
+                    labels["role"],
+                    backoff,
+                    fit,
+                )
+            )
+        return beliefs
+
+    def explain(self, instance: Instance, shown: Mapping[int, int | None]) -> Explanation:
+        row, filled = rows_of(instance, self.design)[0]
+        plain = self.network(instance.usage.lemma)
+        nodes = (
+            replace(node, argument=shown.get(filled.get(name.split()[0], -1)))
+            for name, node in plain.nodes.items()
+        )
+        network = Network(plain.verb, nodes, plain.learned)
+        evidence = {
+            name: state
+            for name, state in row.items()
+            if name in plain.nodes and state in plain.nodes[name].states
+        }
+        features = {name: state for name, state in evidence.items() if name.endswith("feature")}
+        ranked = Counter(network.posteriors(features).get(CLASS, {})).most_common(2)  # type: ignore[arg-type]
+        if len(ranked) < 2:
+            return Explanation(network, evidence)
+
+        def odds(given: Row) -> float:
+            classes = network.posteriors(given)[CLASS]
+            return log(classes[ranked[0][0]] / classes[ranked[1][0]])
+
+        reasons = [Reason("how often the verb has each class", odds({}))]
+        for name, state in features.items():
+            without = {other: value for other, value in features.items() if other != name}
+            reasons.append(Reason(f"{name} is {state}", odds(features) - odds(without)))
+        return Explanation(
+            network, evidence, ranked[1][0], tuple(sorted(reasons, key=lambda r: -abs(r.weight)))
+        )
+
+    def save(self, path: Path) -> None:
+        write_archive(
+            path,
+            KIND,
+            VERSION,
+            {"design": asdict(self.design), "verbs": msgspec.to_builtins(self._verbs)},
+            {},
+        )
+
+    @classmethod
+    def load(cls, path: Path) -> "PublishedModel":
+        with read_archive(path, KIND, VERSION) as (data, _):
+            return cls(
+                msgspec.convert(data["design"], Design),
+                msgspec.convert(data["verbs"], dict[str, Learned]),
+            )
+
+    def _unknown_slots(self, network: Network, filled: Iterable[str]) -> set[str]:
+        """The slots for which a verb's own network has no label to offer."""
+        return {
+            slot
+            for slot in filled
+            for node in (network.nodes.get(f"{slot} {layer}") for layer in self.design.layers)
+            if network.verb != ANY_VERB and (node is None or node.states == (NULL,))
+        }
+
+    def _lexical_classes(self, instance: Instance) -> Distribution:
+        """For a verb that has no class node: its classes in VerbNet, by WordNet's frequencies."""
+        usage = instance.usage
+        classes = (
+            (instance.verb_class,)
+            if instance.verb_class
+            else tuple(cues.memberships(usage.lemma, usage.sense))
+        )
+        if not classes or not self.design.class_node:
+            return _NO_OPINION
+        return classes, cues.standing(usage.lemma, usage.sense, classes)[0]
+
+
+def _posteriors(
+    asked: Sequence[tuple[Network, Row]], sampling: Sampling | None
+) -> list[dict[str, Distribution]]:
+    """Each question's posteriors by node. Questions that are the same are answered once."""
+    groups: dict[Network, list[int]] = defaultdict(list)
+    for at, (network, _) in enumerate(asked):
+        groups[network].append(at)
+    queries, place = [], [0] * len(asked)
+    answers: list[list[Floats]] = []
+    for network, members in groups.items():
+        rows, which = np.unique(
+            network.encode([asked[at][1] for at in members]), axis=0, return_inverse=True
+        )
+        for at, row in zip(members, which.ravel().tolist(), strict=True):
+            place[at] = len(queries) + row
+        queries += [(network, row) for row in rows]
+        if not sampling:
+            beliefs = network.infer(rows)
+            answers += map(
+                list, zip(*map(beliefs.marginal, range(len(network.nodes))), strict=True)
+            )
+    if sampling:
+        answers = sample(queries, sampling.steps, sampling.seed)
+    named = [
+        {
+            name: (node.states, row)
+            for (name, node), row in zip(network.nodes.items(), rows, strict=True)
+        }
+        for (network, _), rows in zip(queries, answers, strict=True)
+    ]
+    return [named[at] for at in place]
+
+
+def _present(distribution: Distribution | None) -> Distribution:
+    """Given that the slot is filled, so that its label is not ``null``."""
+    states, row = distribution or _NO_OPINION
+    kept = [at for at, state in enumerate(states) if state != NULL]
+    chances = row[kept] + 1e-12
+    return [NO_LABEL if states[at] == NONE else states[at] for at in kept], chances / chances.sum()
