@@ -11,18 +11,22 @@ from thetamap.core.errors import ThetamapError
 
 # The words of each command, and the module and name of its click command.
 _COMMANDS = {
-    "train parser": "parser:train",
-    "evaluate readings": "parser:readings",
-    "evaluate parser": "parser:evaluate",
     "label": "label:label",
-    "export": "project:export",
-    "import": "project:import_",
-    "agreement": "project:agreement",
-    "evaluate queue": "project:queue",
+    "train english": "english:train",
+    "train lexicon": "english:lexicon",
+    "train parser": "parser:train",
     "train ancora": "ancora:train",
     "train features": "ancora:features",
     "train transfer": "ancora:transfer",
+    "evaluate english": "english:evaluate",
+    "evaluate parser": "parser:evaluate",
+    "evaluate readings": "parser:readings",
+    "evaluate queue": "project:queue",
     "evaluate ancora": "ancora:evaluate",
+    "export": "project:export",
+    "import": "project:import_",
+    "agreement": "project:agreement",
+    "network": "network:network",
 }
 
 

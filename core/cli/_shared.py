@@ -11,6 +11,13 @@ from thetamap.core.progress import Progress, silent
 
 PATH = click.Path(path_type=Path)
 """Existence is left to the readers, whose messages are one line."""
+MODEL = click.option("--model", type=PATH, help="A model of your own, from thetamap train.")
+ANNOTATION = click.option(
+    "--annotation",
+    multiple=True,
+    type=PATH,
+    help="PropBank and SemLink, or any annotated file. Give it once for each.",
+)
 
 
 @contextmanager

@@ -30,7 +30,7 @@ def write(sentences: Iterable[Sentence], stream: TextIO, delimiter: str = ",") -
     writer = csv.writer(stream, delimiter=delimiter, lineterminator="\n")
     writer.writerow(COLUMNS)
     for sentence in sentences:
-        for row in _rows_of(sentence):
+        for row in rows_of(sentence):
             writer.writerow([_guarded(row.get(name)) for name in COLUMNS])
 
 
@@ -39,7 +39,7 @@ def one_line(text: str) -> str:
     return _LINE_BREAK.sub(" ", text)
 
 
-def _rows_of(sentence: Sentence) -> Iterator[dict[str, object]]:
+def rows_of(sentence: Sentence) -> Iterator[dict[str, object]]:
     for parse in sentence.parses[:1]:
         for verb, verb_key in zip(parse.predicates, keys(parse.predicates), strict=True):
             if verb.status == "rejected":

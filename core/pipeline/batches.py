@@ -4,14 +4,13 @@ import dataclasses
 import gc
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
-from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
 
 import msgspec
 
 from thetamap.core.errors import ThetamapError
-from thetamap.core.pipeline.engine import Engine, Settings
+from thetamap.core.pipeline.engine import Engine, Settings, shared_engine
 from thetamap.core.records import Sentence
 
 _BATCH_EFFORT = 40_000
@@ -77,14 +76,10 @@ def _in_parallel(
             workers, batch_size=1, pre_dispatch="4*n_jobs", return_as="generator"
         )
         stack.enter_context(parallel)
-        # Workers outlive a run, and the user may have trained the model anew since.
-        version = settings.model.stat().st_mtime_ns if settings.model else 0
         task = joblib.delayed(_label_packed)
         for first in batches:
             window = chain([first], islice(batches, _WINDOW * workers))
-            for packed in parallel(
-                task(msgspec.msgpack.encode(each), settings, version) for each in window
-            ):
+            for packed in parallel(task(msgspec.msgpack.encode(each), settings) for each in window):
                 yield from _decode(packed)
 
 
@@ -101,12 +96,8 @@ def _client(address: str) -> Any:
         raise ThetamapError(f"no dask scheduler answers at {address}") from None
 
 
-def _label_packed(packed: bytes, settings: Settings, version: int) -> bytes:
+def _label_packed(packed: bytes, settings: Settings) -> bytes:
     """Records cross as MessagePack, which is many times faster than pickling them."""
-    return msgspec.msgpack.encode(_engine(settings, version).label(_decode(packed)))
-
-
-@lru_cache(maxsize=1)
-def _engine(settings: Settings, version: int) -> Engine:
     gc.set_threshold(50_000)  # Labelling makes many objects and hardly any cycles.
-    return Engine(dataclasses.replace(settings, threads=1))
+    engine = shared_engine(dataclasses.replace(settings, threads=1))
+    return msgspec.msgpack.encode(engine.label(_decode(packed)))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -36,6 +36,14 @@ class Settings:
     """Take annotated classes as observed."""
     threads: int | None = None
     """For the built-in parser; by default, all cores."""
+
+    def __post_init__(self) -> None:
+        # API users give paths as strings.
+        for name in ("model", "ace_grammar"):
+            if path := getattr(self, name):
+                object.__setattr__(self, name, Path(path))
+        if self.readings is not None and self.readings < 1:
+            raise InputError("the number of readings must be at least 1")
 
 
 class Choice(NamedTuple):
@@ -117,8 +125,6 @@ class Engine:
 
     def check(self) -> None:
         """Refuse bad settings now, and not in the middle of a corpus."""
-        if self.settings.readings is not None and self.settings.readings < 1:
-            raise InputError("the number of readings must be at least 1")
         self._own_model("en")
 
     def close(self) -> None:
@@ -175,3 +181,14 @@ class Engine:
         from thetamap.core.pipeline.ancora import model_language
 
         return path if model_language(path) == language else None
+
+
+def shared_engine(settings: Settings) -> Engine:
+    """An engine that stays loaded from one call to the next, until its model is trained anew."""
+    model = settings.model
+    return _engine(settings, model.stat().st_mtime_ns if model and model.exists() else 0)
+
+
+@lru_cache(maxsize=1)
+def _engine(settings: Settings, version: int) -> Engine:
+    return Engine(settings)

@@ -1,0 +1,125 @@
+"""The command that labels text and corpora."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from thetamap.core.cli._shared import ANNOTATION, MODEL, PATH, progress_bar
+from thetamap.core.errors import InputError
+from thetamap.core.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from thetamap.core.records import Language, Sentence
+
+_POSITIVE = click.IntRange(1)
+
+
+@click.command()
+@click.argument("inputs", nargs=-1, type=PATH)
+@click.option(
+    "-o", "--output", type=PATH, help="The file to write. Its extension picks the format."
+)
+@click.option("--text", metavar="SENTENCE", help="Label this English text.")
+@click.option("--lines", is_flag=True, help="Plain text has exactly one sentence a line.")
+@click.option(
+    "--readings",
+    type=_POSITIVE,
+    metavar="N",
+    help="At most N readings. By default: all that are stored, or one from the parser.",
+)
+@click.option(
+    "--language", type=click.Choice(["en", "es", "ca"]), help="If the input does not make it plain."
+)
+@MODEL
+@ANNOTATION
+@click.option("--class-given", is_flag=True, help="Take annotated classes as observed.")
+@click.option("--steps", type=_POSITIVE, metavar="N", help="Infer by N steps of MCMC, not exactly.")
+@click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="For MCMC.")
+@click.option("--ace", "ace_grammar", type=PATH, metavar="GRAMMAR", help="Parse text with ACE.")
+@click.option("--ace-executable", default="ace", metavar="PATH", help="If ace is not on the PATH.")
+@click.option("--jobs", type=_POSITIVE, metavar="N", help="Processes. By default: all cores.")
+@click.option("--scheduler", metavar="ADDRESS", help="Send the work to a dask cluster.")
+def label(
+    inputs: tuple[Path, ...],
+    output: Path | None,
+    text: str | None,
+    lines: bool,
+    language: "Language | None",
+    annotation: tuple[Path, ...],
+    jobs: int | None,
+    scheduler: str | None,
+    **options: Any,
+) -> None:
+    """Give each verb its class, and each argument its roles.
+
+    INPUTS are profiles, MRS files, ACE output, plain text, treebank files, projects, folders of
+    any of these, or - for standard input. Without -o the result is a table on a terminal, and
+    JSON Lines in a pipe.
+
+    \b
+    Examples:
+      thetamap label --text "She broke the vase with a hammer."
+      thetamap label story.txt -o roles.csv
+      thetamap label redwoods/wsj20 -o wsj20.thetamap
+      thetamap label es_ancora-ud-test.conllu -o labelled.conllu
+    """
+    from thetamap.core import api, formats
+    from thetamap.core.pipeline import labelling
+    from thetamap.core.pipeline.batches import label_stream
+    from thetamap.core.pipeline.engine import Settings
+
+    if not inputs and text is None:
+        raise InputError("nothing to label: give a file, a folder, - or --text")
+    if output == Path("-"):
+        output = None
+    typed = list(labelling.typed(text or "", language or "en", lines))
+    if text is not None and not typed:
+        raise InputError("--text has no words")
+    sentences: Iterable[Sentence] = chain(typed, api.read(*inputs, lines=lines, language=language))
+    settings, tally = Settings(**options), _Tally()
+    on_terminal = output is None and sys.stdout.isatty()
+    with progress_bar() as bar:
+        progress = silent if on_terminal else bar
+        if annotation:
+            from thetamap.core.pipeline.english_annotation import annotate
+
+            sentences = annotate(sentences, annotation)
+        labelled = tally.count(label_stream(sentences, settings, jobs, scheduler), progress)
+        if not (output and api.is_project(output)):
+            labelled = map(labelling.without_annotation, labelled)
+        if output:
+            api.write(labelled, output, settings.model)
+        elif on_terminal:
+            from thetamap.core.cli._listing import print_sentences
+
+            print_sentences(labelled)
+        else:
+            formats.write_stream(labelled, formats.output_format(Path("-.jsonl")))
+    if output or tally.errors:
+        click.echo(tally.summary(output), err=True)
+
+
+class _Tally:
+    def __init__(self) -> None:
+        self.sentences = self.errors = 0
+        self._first_error = ""
+
+    def count(self, sentences: "Iterable[Sentence]", progress: Progress) -> "Iterator[Sentence]":
+        for sentence in sentences:
+            self.sentences += 1
+            progress("Labelling", self.sentences, None)
+            if sentence.error:
+                self.errors += 1
+                place = f"{sentence.document}, sentence {sentence.id}"
+                self._first_error = self._first_error or f"{place}: {sentence.error}"
+            yield sentence
+
+    def summary(self, output: Path | None) -> str:
+        count = f"{self.sentences:,} sentence{'s' * (self.sentences != 1)}"
+        written = f"Wrote {count} to {output}" if output else f"Read {count}"
+        failed = f"; {self.errors:,} with an error. The first: {self._first_error}"
+        return written + (failed if self.errors else "")
