@@ -1,6 +1,7 @@
 """The default English model: inference, explanation and storage."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -169,14 +170,18 @@ class DefaultModel:
 
     @classmethod
     def load(cls, path: Path) -> "DefaultModel":
-        with read_archive(path, KIND, VERSION) as (data, arrays):
-            if (tuple(data["propbank"]), tuple(data["roles"])) != (PROPBANK, role_labels()):
-                raise ValueError("other labels")
-            tables = (Counts(_lines(data[f"{n} contexts"]), arrays[f"{n} counts"]) for n in _TABLES)
-            weights = {
-                n: Weights(_lines(data[f"{n} cues"]), arrays[f"{n} weights"]) for n in _WEIGHTS
-            }
-            return cls(Scorer(Tables(*tables), weights))
+        return cls(Scorer(*_read(path, path.stat().st_mtime_ns)))
+
+
+@lru_cache(maxsize=1)
+def _read(path: Path, modified: int) -> tuple[Tables, dict[str, Weights]]:
+    """Never changed once read, so the window's engines share one copy."""
+    with read_archive(path, KIND, VERSION) as (data, arrays):
+        if (tuple(data["propbank"]), tuple(data["roles"])) != (PROPBANK, role_labels()):
+            raise ValueError("other labels")
+        tables = (Counts(_lines(data[f"{n} contexts"]), arrays[f"{n} counts"]) for n in _TABLES)
+        weights = {n: Weights(_lines(data[f"{n} cues"]), arrays[f"{n} weights"]) for n in _WEIGHTS}
+        return Tables(*tables), weights
 
 
 def _lines(text: str) -> list[str]:
