@@ -43,6 +43,10 @@ class Counts:
         matrix = np.vstack([self.matrix[:1], self.matrix[1:] - part[self.contexts]])
         return Counts(self.contexts, matrix.clip(min=0))
 
+    def plus(self, more: "Counts") -> "Counts":
+        contexts = sorted({*self.contexts, *more.contexts})
+        return Counts(contexts, np.vstack([self.matrix[:1], self[contexts] + more[contexts]]))
+
     def below(self, prefix: str) -> Iterator[tuple[str, float]]:
         """The rest of each context that starts with `prefix`, and its total."""
         row = bisect_left(self.contexts, prefix)

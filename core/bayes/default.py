@@ -34,8 +34,6 @@ _TABLES, _WEIGHTS = ("classes", "propbank", "roles"), ("register", "class", "pro
 
 
 class DefaultModel:
-    description = "networks with cues"
-
     def __init__(self, scorer: Scorer) -> None:
         self.scorer = scorer
 
@@ -142,7 +140,10 @@ class DefaultModel:
         ]
         queries = [(network, network.encode([evidence])[0]) for network, evidence in unrolled]
         for belief, (network, _), rows in zip(
-            beliefs, queries, sample(queries, sampling.steps, sampling.seed), strict=True
+            beliefs,
+            queries,
+            sample(queries, sampling.steps, sampling.seed, sampling.progress),
+            strict=True,
         ):
             by_kind: dict[str, list[Distribution]] = {"class": [], "propbank": [], "role": []}
             for node, row in zip(network.nodes.values(), rows, strict=True):

@@ -1,15 +1,14 @@
 """What goes into an English model and what comes out, whichever model it is."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Protocol
 
 from msgspec import Struct
 
 from thetamap.core.bayes.loglinear import Floats
-from thetamap.core.bayes.network import Explanation, Network
 from thetamap.core.lexicon import verbnet
+from thetamap.core.progress import Progress, silent
 from thetamap.core.records import NO_LABEL
 from thetamap.core.slots.usage import Usage
 
@@ -65,22 +64,4 @@ class Sampling:
 
     steps: int
     seed: int = 0
-
-
-class Model(Protocol):
-    description: str
-
-    def infer(
-        self, instances: Sequence[Instance], sampling: Sampling | None = None
-    ) -> list[Belief]:
-        """The posteriors of each verb's labels, given those that its instance has."""
-
-    def explain(self, instance: Instance, shown: Mapping[int, int | None]) -> Explanation:
-        """`shown` maps the fillers that became arguments to their positions as arguments."""
-
-    def network(self, lemma: str) -> Network: ...
-
-    def verbs(self) -> list[str]: ...
-
-    def teach(self, lemma: str, instances: Sequence[Instance]) -> None:
-        """Replace what people's corrections add to a verb's tables."""
+    progress: Progress = silent

@@ -117,7 +117,6 @@ def collect(instances: Iterable[Instance], design: Design, any_verb: bool = Fals
 class PublishedModel:
     def __init__(self, design: Design, verbs: dict[str, Learned]) -> None:
         self.design, self._verbs = design, verbs
-        self.description = f"{design.learner}, {design.features} features"
         self._taught: dict[str, Learned] = {}
         self._networks: dict[str, Network] = {}
 
@@ -306,7 +305,7 @@ def _posteriors(
                 list, zip(*map(beliefs.marginal, range(len(network.nodes))), strict=True)
             )
     if sampling:
-        answers = sample(queries, sampling.steps, sampling.seed)
+        answers = sample(queries, sampling.steps, sampling.seed, sampling.progress)
     named = [
         {
             name: (node.states, row)

@@ -61,6 +61,11 @@ class Scorer:
         if not instances:
             del self._taught[lemma]
 
+    def extended(self, instances: Sequence[Instance]) -> "Scorer":
+        """With these instances in its tables for good, counted as corrections are."""
+        more = Tables.tally(instances, weight=_CORRECTION_WEIGHT)
+        return Scorer(self.tables.plus(more), self.weights)
+
     def classes_of(self, lemma: str, sense: str) -> tuple[str, ...]:
         if (lemma, sense) not in self._classes:
             found = {*cues.memberships(lemma, sense), *self.tables.seen_classes(lemma)}

@@ -75,6 +75,13 @@ class Tables:
             self.roles.without(part.roles),
         )
 
+    def plus(self, more: "Tables") -> "Tables":
+        return Tables(
+            self.classes.plus(more.classes),
+            self.propbank.plus(more.propbank),
+            self.roles.plus(more.roles),
+        )
+
     def class_table(self, prior: Floats, clause: Clause, classes: Sequence[str]) -> Floats:
         counts = self.classes[[c + each for c in _class_contexts(clause) for each in classes]]
         for level in counts.reshape(-1, len(classes)):

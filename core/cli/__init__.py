@@ -41,6 +41,12 @@ class _Commands(click.Group):
         ]
         return list(dict.fromkeys(words.split()[0] for words in mine))
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Unless another kind is named, training and evaluation are for English."""
+        if self.prefix and args and args[0] not in (*self.list_commands(ctx), "-h", "--help"):
+            args = ["english", *args]
+        return super().parse_args(ctx, args)
+
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if place := _COMMANDS.get(self.prefix + cmd_name):
             module, name = place.split(":")
@@ -64,10 +70,22 @@ def thetamap() -> None:
     """
 
 
-for _name, _help in (
-    ("train", "Train a model, or compile the lexicons."),
-    ("evaluate", "Score a model on annotated data, beside a baseline."),
-):
+_TRAIN = """Train a model, or compile the lexicons. With no COMMAND, it is english.
+
+\b
+Examples:
+  thetamap train --data data -o english.model
+  thetamap train corrected.thetamap -o mine.model
+  thetamap train ancora ca_ancora-ud-train.conllu -o catalan.model
+"""
+_EVALUATE = """Score a model on annotated data, beside a baseline. With no COMMAND, it is english.
+
+\b
+Examples:
+  thetamap evaluate --data data
+  thetamap evaluate parser data/redwoods/wsj20
+"""
+for _name, _help in (("train", _TRAIN), ("evaluate", _EVALUATE)):
     _group = _Commands(_name, help=_help)
     _group.prefix = f"{_name} "
     thetamap.add_command(_group)

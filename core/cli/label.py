@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -82,8 +83,7 @@ def label(
     sentences: Iterable[Sentence] = chain(typed, api.read(*inputs, lines=lines, language=language))
     settings, tally = Settings(**options), _Tally()
     on_terminal = output is None and sys.stdout.isatty()
-    with progress_bar() as bar:
-        progress = silent if on_terminal else bar
+    with nullcontext(silent) if on_terminal else progress_bar() as progress:
         if annotation:
             from thetamap.core.pipeline.english_annotation import annotate
 

@@ -31,7 +31,7 @@ def write(sentences: Iterable[Sentence], stream: TextIO, delimiter: str = ",") -
     writer.writerow(COLUMNS)
     for sentence in sentences:
         for row in rows_of(sentence):
-            writer.writerow([_guarded(row.get(name)) for name in COLUMNS])
+            writer.writerow([guarded(row.get(name)) for name in COLUMNS])
 
 
 def one_line(text: str) -> str:
@@ -95,10 +95,10 @@ def _span_cells(prefix: str, span: Span | None) -> dict[str, object]:
     return {f"{prefix}start": span[0], f"{prefix}end": span[1]} if span else {}
 
 
-def _guarded(value: object) -> str:
+def guarded(value: object) -> str:
     """An apostrophe in front tells a spreadsheet that the cell is text.
 
-    >>> _guarded("=SUM(A1)"), _guarded("13.1-1"), _guarded("give-13.1-1")
+    >>> guarded("=SUM(A1)"), guarded("13.1-1"), guarded("give-13.1-1")
     ("'=SUM(A1)", "'13.1-1", 'give-13.1-1')
     """
     if not isinstance(value, str | Key):

@@ -65,6 +65,10 @@ class WordNet:
         known = [stem for stem in stems if stem in self._verbs]
         return known[0] if known else max(stems, key=lambda stem: self._endings[stem[-3:]])
 
+    def verb_lemmas(self, form: str) -> set[str]:
+        """Every lemma that a word might be a form of, whether or not there is such a verb."""
+        return {form, self._irregular.get(form, form), *_stems(form, ("s", "es", "ed", "ing"))}
+
     @cached_property
     def _endings(self) -> Counter[str]:
         return Counter(verb[-3:] for verb in self._verbs)

@@ -1,11 +1,11 @@
 """From a verdict to the neighbours, features and weights that produced it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from thetamap.core.memory.clause_view import ABSENT
 from thetamap.core.memory.explanation import Decision, Difference, Match, Neighbour, Reason, Share
-from thetamap.core.memory.ib1 import Stored
+from thetamap.core.memory.ib1 import IB1, Stored
 from thetamap.core.memory.pool import JOIN, Row, narrowed, parts_of
 from thetamap.core.memory.verdicts import Verdict
 
@@ -44,6 +44,29 @@ def decision_of(verdict: Verdict, argument: int | None, title: str) -> Decision:
         tuple(_neighbour(each, row, classifier.features) for each in voters),
         _matches(voters, row, classifier.features, classifier.memory.weights.tolist()),
         _reasons(verdict, label, rival) if rival else (),
+    )
+
+
+def decision_by_votes(
+    memory: IB1,
+    row: Mapping[str, str],
+    argument: int | None,
+    title: str,
+    shares: Mapping[str, float],
+) -> Decision:
+    """For IB1 alone. `row` names its features, and `shares` are the labels' probabilities."""
+    features, values = list(row), tuple(row.values())
+    ranked = sorted(shares, key=shares.__getitem__, reverse=True)[:_SHARES]
+    voters = memory.neighbours(values)
+    return Decision(
+        argument,
+        title,
+        ranked[0],
+        next(iter(ranked[1:]), None),
+        tuple(Share(label, shares[label], shares[label], None) for label in ranked),
+        tuple(_neighbour(each, values, features) for each in voters),
+        _matches(voters, values, features, memory.weights.tolist()),
+        (),
     )
 
 

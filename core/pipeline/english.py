@@ -1,13 +1,14 @@
 """Labelling English readings with any of the English models."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
 
 from thetamap.core.archive import archive_kind
 from thetamap.core.bayes.default import DefaultModel
-from thetamap.core.bayes.labels import PROPBANK, Instance, Model, Sampling
-from thetamap.core.bayes.network import Explanation
+from thetamap.core.bayes.labels import PROPBANK, Belief, Instance, Sampling
+from thetamap.core.bayes.network import Explanation, Network
 from thetamap.core.errors import InputError
 from thetamap.core.files import resource
 from thetamap.core.graph import read_mrs
@@ -16,7 +17,31 @@ from thetamap.core.pipeline import english_verbs
 from thetamap.core.pipeline.english_verbs import Found
 from thetamap.core.records import Label, Parse, Predicate, Sentence, replace
 
+if TYPE_CHECKING:
+    from thetamap.core.memory.explanation import Explanation as Votes
+
 SHIPPED = "english.model"
+
+
+class Inferrer(Protocol):
+    def infer(
+        self, instances: Sequence[Instance], sampling: Sampling | None = None
+    ) -> list[Belief]:
+        """The posteriors of each verb's labels, given those that its instance has."""
+
+
+class Model(Inferrer, Protocol):
+    def explain(self, instance: Instance, shown: Mapping[int, int | None]) -> "Explanation | Votes":
+        """`shown` maps the fillers that became arguments to their positions as arguments."""
+
+    def network(self, lemma: str) -> Network: ...
+
+    def verbs(self) -> list[str]: ...
+
+    def teach(self, lemma: str, instances: Sequence[Instance]) -> None:
+        """Replace what people's corrections add to a verb's tables."""
+
+    def save(self, path: Path) -> None: ...
 
 
 def load_model(path: Path | None = None) -> Model:
@@ -34,6 +59,41 @@ def load_model(path: Path | None = None) -> Model:
     return DefaultModel.load(path)
 
 
+def label(
+    model: Inferrer,
+    sentences: Sequence[Sentence],
+    sampling: Sampling | None = None,
+    class_given: bool = False,
+) -> list[Sentence]:
+    """Predict every label of every reading, whatever annotation or people say of it."""
+    readings = [[_reading(sentence, parse) for parse in sentence.parses] for sentence in sentences]
+    verbs = [
+        verb
+        for found in readings
+        for _, reading in found
+        if isinstance(reading, list)
+        for verb in reading
+    ]
+    instances = [Instance.unlabelled(verb.usage) for verb in verbs]
+    if class_given:
+        for instance, verb in zip(instances, verbs, strict=True):
+            instance.verb_class = verb.record.verb_class.gold
+    beliefs = iter(model.infer(instances, sampling))
+    labelled = []
+    for sentence, found in zip(sentences, readings, strict=True):
+        parses, error = [], sentence.error
+        for parse, reading in found:
+            if isinstance(reading, str):
+                error = reading
+                continue
+            own = [next(beliefs) for _ in reading]
+            predicates = _with_the_rest(map(english_verbs.decide, reading, own), parse)
+            evidence = round(sum(belief.evidence for belief in own), 4)
+            parses.append(replace(parse, predicates=predicates, evidence=evidence))
+        labelled.append(replace(sentence, parses=tuple(parses), error=error))
+    return labelled
+
+
 class English:
     def __init__(
         self, model: Model, sampling: Sampling | None = None, class_given: bool = False
@@ -41,35 +101,7 @@ class English:
         self.model, self._sampling, self._class_given = model, sampling, class_given
 
     def label(self, sentences: Sequence[Sentence]) -> list[Sentence]:
-        """Predict every label of every reading, whatever annotation or people say of it."""
-        readings = [
-            [_reading(sentence, parse) for parse in sentence.parses] for sentence in sentences
-        ]
-        verbs = [
-            verb
-            for found in readings
-            for _, reading in found
-            if isinstance(reading, list)
-            for verb in reading
-        ]
-        instances = [Instance.unlabelled(verb.usage) for verb in verbs]
-        if self._class_given:
-            for instance, verb in zip(instances, verbs, strict=True):
-                instance.verb_class = verb.record.verb_class.gold
-        beliefs = iter(self.model.infer(instances, self._sampling))
-        labelled = []
-        for sentence, found in zip(sentences, readings, strict=True):
-            parses, error = [], sentence.error
-            for parse, reading in found:
-                if isinstance(reading, str):
-                    error = reading
-                    continue
-                own = [next(beliefs) for _ in reading]
-                predicates = _with_the_rest(map(english_verbs.decide, reading, own), parse)
-                evidence = round(sum(belief.evidence for belief in own), 4)
-                parses.append(replace(parse, predicates=predicates, evidence=evidence))
-            labelled.append(replace(sentence, parses=tuple(parses), error=error))
-        return labelled
+        return label(self.model, sentences, self._sampling, self._class_given)
 
     def refresh(self, sentence: Sentence) -> Sentence:
         """Infer the open labels anew, given a person's decisions and what was taught."""
@@ -90,12 +122,14 @@ class English:
             [
                 each
                 for sentence in sentences
-                for each in decided(sentence)
+                for each in decided(sentence).values()
                 if each.usage.lemma == lemma
             ],
         )
 
-    def explain(self, sentence: Sentence, reading: int, predicate: Predicate) -> Explanation:
+    def explain(
+        self, sentence: Sentence, reading: int, predicate: Predicate
+    ) -> "Explanation | Votes":
         found = _verb(sentence, reading, predicate)
         if found is None:
             return Explanation(self.model.network(predicate.lemma), {})
@@ -141,26 +175,27 @@ class English:
 
 
 @lru_cache(maxsize=2000)
-def decided(sentence: Sentence) -> list[Instance]:
-    """The verbs of the first reading that a person has given a label, with those labels."""
-    verbs = _found(sentence.text, sentence.parses[0]) if sentence.parses else []
-    instances = []
-    for verb in verbs:
+def decided(sentence: Sentence, with_gold: bool = False) -> dict[int | None, Instance]:
+    """The first reading's verbs that a person has given a label, by their EPs, with the labels."""
+    instances = {}
+    for verb in _found(sentence.text, sentence.parses[0]) if sentence.parses else []:
         instance = verb.instance(_decision)
         if verb.record.status != "rejected" and instance != Instance.unlabelled(verb.usage):
+            if with_gold:
+                instance = verb.instance(lambda each: each.gold if each.user is None else each.user)
             # A role is learned for a class and a label, so those that stood beside it count too.
-            standing = verb.instance(lambda label: label.value)
+            standing = verb.instance(lambda each: each.value)
             for number, role in enumerate(instance.roles):
                 if role is not None:
                     instance.verb_class = standing.verb_class
                     instance.propbank[number] = standing.propbank[number]
             instance.document = f"{sentence.document} {sentence.position}"
-            instances.append(instance)
+            instances[verb.record.node] = instance
     return instances
 
 
-def _decision(label: Label) -> str | None:
-    return label.user
+def _decision(opinions: Label) -> str | None:
+    return opinions.user
 
 
 def _reading(sentence: Sentence, parse: Parse) -> tuple[Parse, list[Found] | str]:

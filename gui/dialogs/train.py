@@ -84,7 +84,7 @@ class TrainDialog(Dialog):
         train = partial(_spanish_or_catalan, self.corpora.paths, output)
         if self.language.currentData():
             options = {
-                "model": self.model.currentData(),
+                "learner": self.model.currentData(),
                 "features": self.features.currentData(),
                 "labels": self.labels.currentData(),
                 "alignment": self.alignment.currentData(),

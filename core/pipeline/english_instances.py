@@ -1,0 +1,138 @@
+"""From annotated or corrected sentences to training instances, with a report on the alignment."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import get_args
+
+from thetamap.core.bayes.labels import Instance
+from thetamap.core.errors import InputError
+from thetamap.core.graph import read_mrs
+from thetamap.core.pipeline.english import decided
+from thetamap.core.progress import Progress, silent
+from thetamap.core.records import NO_LABEL, Proposition, Sentence
+from thetamap.core.slots import alignment
+from thetamap.core.slots.alignment import Alignment, Method
+from thetamap.core.slots.extract import Verb, extract
+from thetamap.core.slots.usage import Usage, describe
+
+_METHODS: tuple[Method, ...] = get_args(Method)
+_TITLES = {"heads": "by heads", "published": "as published"}
+_ALIGNED = ""
+
+
+@dataclass
+class Harvest:
+    """The instances of one method of alignment, and how both methods fared."""
+
+    instances: list[Instance] = field(default_factory=list)
+    sentences: int = 0
+    corrected: int = 0
+    """How many of the instances have a person's decisions."""
+    extends: bool = False
+    """Whether the instances were added to the shipped model."""
+    outcomes: dict[Method, Counter[str]] = field(
+        default_factory=lambda: {method: Counter() for method in _METHODS}
+    )
+    """How many annotated verbs aligned, and how many failed for each reason."""
+
+    def rows(self) -> list[tuple[str, int]]:
+        rows = [("Sentences", self.sentences)]
+        if annotated := self.outcomes["heads"].total():
+            rows.append(("Annotated verbs", annotated))
+            for method, outcomes in self.outcomes.items():
+                rows.append((f"Aligned {_TITLES[method]}", outcomes[_ALIGNED]))
+                rows += [(f"  not, as {why}", n) for why, n in outcomes.most_common() if why]
+        return [
+            *rows,
+            *([("Verbs that a person labelled", self.corrected)] if self.corrected else []),
+            (
+                "Instances, added to the shipped model" if self.extends else "Instances",
+                len(self.instances),
+            ),
+            ("  with a class", sum(bool(each.verb_class) for each in self.instances)),
+            ("Verb lemmas", len({each.usage.lemma for each in self.instances})),
+        ]
+
+
+def harvest(
+    sentences: Iterable[Sentence], method: Method = "heads", progress: Progress = silent
+) -> Harvest:
+    found = Harvest()
+    for done, sentence in enumerate(sentences):
+        progress("Aligning", done, None)
+        if sentence.language != "en":
+            continue
+        corrected = decided(sentence, with_gold=True)
+        annotated = [each for each in map(_by_people, sentence.annotation) if each]
+        found.sentences += bool(corrected or annotated)
+        found.instances += corrected.values()
+        found.corrected += len(corrected)
+        readings = list(_readings(sentence)) if annotated else []
+        rejected = [
+            verb.span
+            for parse in sentence.parses[:1]
+            for verb in parse.predicates
+            if verb.status == "rejected" or verb.node in corrected
+        ]
+        for proposition in annotated:
+            for each in _METHODS:
+                outcome, aligned = _align(readings, proposition, each)
+                found.outcomes[each][outcome] += 1
+                if aligned and each == method and aligned[0].verb.span not in rejected:
+                    found.instances.append(_instance(*aligned, _document(sentence)))
+    return found
+
+
+def _by_people(proposition: Proposition) -> Proposition | None:
+    """An export of ours may hold a model's labels, which must not pass for annotation."""
+    return None if proposition.source == "model" else proposition
+
+
+def _readings(sentence: Sentence) -> Iterator[tuple[list[Verb], list[Usage]]]:
+    for parse in sentence.parses:
+        try:
+            verbs = extract(read_mrs(parse.mrs or ""), sentence.text)
+        except InputError:
+            continue
+        yield verbs, describe(verbs)
+
+
+def _align(
+    readings: list[tuple[list[Verb], list[Usage]]], proposition: Proposition, method: Method
+) -> tuple[str, tuple[Alignment, Usage] | None]:
+    """In the first reading in which the verb aligns, or else why it fails in the first."""
+    reasons = []
+    for verbs, usages in readings:
+        verb = alignment.find_verb(verbs, proposition)
+        if verb is None:
+            reasons.append(alignment.NO_EP)
+            continue
+        aligned = alignment.align(verb, proposition, method)
+        if aligned.usable:
+            return _ALIGNED, (
+                aligned,
+                next(u for v, u in zip(verbs, usages, strict=True) if v is verb),
+            )
+        reasons.append(next(filter(None, aligned.notes)))
+    return next(iter(reasons), alignment.NO_PARSE), None
+
+
+def _instance(aligned: Alignment, usage: Usage, document: str) -> Instance:
+    """A modifier outside every span is no argument. An ARGn there is missing data, since that
+    mostly means that the two annotations chose different mentions of the same thing."""
+    spans = [span if span and span.source != "model" else None for span in aligned.spans]
+    propbank = [
+        span.propbank if span else None if filler.own and not filler.path else NO_LABEL
+        for span, filler in zip(spans, usage.fillers, strict=True)
+    ]
+    roles = [span.role if span and span.role_source != "model" else None for span in spans]
+    proposition = aligned.proposition
+    return Instance(usage, proposition.verb_class, propbank, roles, proposition.roleset, document)
+
+
+def _document(sentence: Sentence) -> str:
+    """The article that a sentence is from: a WSJ item's id tells, and neighbours come close."""
+    if len(sentence.id) == 8 and sentence.id.isdigit():
+        return sentence.id[:5]
+    return f"{sentence.document} {sentence.position // 20}"

@@ -1,0 +1,122 @@
+"""Training an English model: the default one, the published ones, or the memory-based one."""
+
+import gc
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from thetamap.core.bayes import fitting
+from thetamap.core.bayes.default import DefaultModel
+from thetamap.core.bayes.labels import Instance
+from thetamap.core.bayes.published import PublishedModel
+from thetamap.core.bayes.published_rows import Design
+from thetamap.core.errors import InputError
+from thetamap.core.files import resource
+from thetamap.core.pipeline import english_everyday
+from thetamap.core.pipeline.english import SHIPPED, Model
+from thetamap.core.pipeline.english_corpus import annotated, parsed
+from thetamap.core.pipeline.english_instances import Harvest, harvest
+from thetamap.core.progress import Progress, silent
+from thetamap.core.records import Sentence
+from thetamap.core.slots.alignment import Method
+
+Learner = Literal["default", "ML", "SEM", "memory"]
+
+
+@dataclass(frozen=True)
+class TrainOptions:
+    learner: Learner = "default"
+    alignment: Method = "heads"
+    features: Literal["naive", "complete"] = "complete"
+    """This and the next three are for ML and SEM, as in `Design`."""
+    labels: Literal["both", "verbnet", "propbank"] = "both"
+    class_node: bool = True
+    class_edges: bool = False
+    wordnet: Path | None = None
+    """nltk's data folder, whose example sentences teach the default model everyday usage."""
+    extend: bool | None = None
+    """Add to the shipped model rather than start afresh. By default: if the data is little."""
+
+
+LITTLE_DATA = 5000
+"""With fewer instances than this, the shipped model knows more than the data can teach."""
+
+
+def train(
+    corpora: Sequence[str | PathLike[str]],
+    output: str | PathLike[str],
+    options: TrainOptions | None = None,
+    annotation: Sequence[str | PathLike[str]] = (),
+    extra: Iterable[Sentence] = (),
+    progress: Progress = silent,
+) -> Harvest:
+    """Write a model, and return what it was learned from. Equal input gives equal bytes.
+
+    `extra` are the sentences of projects, whose decisions and annotation count too.
+    """
+    options, output = _checked(options or TrainOptions()), Path(output)
+    if not output.parent.is_dir():
+        raise InputError("cannot write: no such folder", output)
+    with without_collection():
+        sentences = chain(annotated(corpora, annotation), extra)
+        wanted = (each for each in sentences if each.annotation or each.parses)
+        found = harvest(parsed(wanted), options.alignment, progress)
+        if not found.instances:
+            raise InputError(
+                "nothing to learn from: no verb has annotation or a person's decision. "
+                "A profile needs its annotation given beside it"
+            )
+        found.extends = _extends(options, found.instances)
+        fit(found.instances, options, progress).save(output)
+    return found
+
+
+def fit(instances: Sequence[Instance], options: TrainOptions, progress: Progress = silent) -> Model:
+    if options.learner == "memory":
+        from thetamap.core.pipeline.english_memory import MemoryModel
+
+        return MemoryModel.fit(instances, progress)
+    if options.learner != "default":
+        network = options.labels, options.class_node, options.class_edges
+        return PublishedModel.fit(
+            instances, Design(options.learner, options.features, *network), progress
+        )
+    if _extends(options, instances):
+        return DefaultModel(DefaultModel.load(resource(SHIPPED)).scorer.extended(instances))
+    examples = english_everyday.own_examples(progress)
+    if options.wordnet:
+        examples += english_everyday.wordnet_examples(Path(options.wordnet), progress)
+    return DefaultModel(fitting.fit(instances, examples, progress))
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """Training keeps millions of objects and makes no cycles, so collecting only costs time."""
+    before = gc.get_threshold()
+    gc.set_threshold(1_000_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
+
+
+def _extends(options: TrainOptions, instances: Sequence[Instance]) -> bool:
+    wanted = len(instances) < LITTLE_DATA if options.extend is None else options.extend
+    return wanted and options.learner == "default"
+
+
+def _checked(options: TrainOptions) -> TrainOptions:
+    """A misspelt choice must not silently pick another model."""
+    try:
+        msgspec.convert({**vars(options), "wordnet": None}, TrainOptions)
+    except msgspec.ValidationError as error:
+        raise InputError(f"unknown training option: {error}") from None
+    if options.class_edges and not options.class_node:
+        raise InputError("edges from the class need the class node")
+    return options
