@@ -73,7 +73,11 @@ class Label(_Record, frozen=True):
     @property
     def disagrees(self) -> bool:
         """Whether prediction and annotation both exist, and differ."""
-        return self.gold is not None and self.model is not None and self.gold != self.model
+        if self.gold is None or self.model is None:
+            return False
+        # CoNLL-2009 often gives just the group of an AnCora class: A2 for A21.
+        is_group = len(self.gold) == 2 and self.gold[0].isalpha()
+        return self.gold != (self.model[:2] if is_group else self.model)
 
 
 class Argument(_Record, frozen=True):

@@ -32,9 +32,11 @@ def without_annotation(sentence: Sentence) -> Sentence:
                 arguments=tuple(
                     replace(a, propbank=predicted(a.propbank), role=predicted(a.role))
                     for a in each.arguments
+                    # In a clause, what the model gives no role is an argument only by annotation.
+                    if not parse.syntax or a.propbank.model or a.propbank.user or a.role.user
                 ),
             )
             for each in parse.predicates
         )
         parses.append(replace(parse, predicates=tuple(predicates)))
-    return replace(sentence, parses=tuple(parses))
+    return replace(sentence, parses=tuple(parses), annotation=())
