@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from thetamap.core.cli._shared import PATH, print_table, progress_bar
+from thetamap.core.cli._shared import ANNOTATION, MODEL, PATH, print_table, progress_bar
 
 if TYPE_CHECKING:
     from thetamap.core.project.comparing import Conflict
@@ -38,7 +38,7 @@ def export(project: Path, output: Path | None, query: str | None, reviewed: bool
         numbers = None if query is None else search.find(opened, query).sentences
         if output is None or output == Path("-"):
             jsonl = formats.output_format(Path("-.jsonl"))
-            formats.write_stream(opened.sentences(numbers, reviewed), jsonl)
+            formats.write_stream(exporting.selected(opened, numbers, reviewed), jsonl)
             return
         written = exporting.export(opened, output, numbers, reviewed, progress)
     click.echo(f"Wrote {counted(written, 'sentence')} to {output}", err=True)
@@ -111,17 +111,12 @@ def agreement(ours: Path, theirs: Path) -> None:
 
 @click.command()
 @click.argument("corpora", nargs=-1, required=True, type=PATH)
-@click.option(
-    "--annotation",
-    multiple=True,
-    type=PATH,
-    help="PropBank and SemLink, or any annotated file. Give it once for each.",
-)
-@click.option("--model", type=PATH, help="A model of your own.")
+@ANNOTATION
+@MODEL
 def queue(corpora: tuple[Path, ...], annotation: tuple[Path, ...], model: Path | None) -> None:
     """How soon the review queue brings up the model's errors.
 
-    A simulated annotator works down the queue, and corrects each verb from the annotation.
+    A simulated annotator works down the queue, and answers each label from the annotation.
 
     \b
     Example:
@@ -139,8 +134,11 @@ def queue(corpora: tuple[Path, ...], annotation: tuple[Path, ...], model: Path |
         sentences = annotate(formats.read(corpora), annotation, progress)
         annotated = (sentence for sentence in sentences if sentence.annotation)
         result = simulate(label_stream(annotated, settings, 1), Engine(settings), progress)
-    title = f"Errors met, of {result.errors:,} wrong labels on {result.verbs:,} annotated verbs"
-    header = "queue %", "verbs", "errors met", "share %", "in text order %", "best possible %"
+    title = (
+        f"Errors met, of {result.errors:,} among {result.labels:,} annotated labels "
+        f"on {result.verbs:,} verbs"
+    )
+    header = "queue %", "labels", "on verbs", "errors met", "share %", "in text order %", "left %"
     print_table(title, header, result.checkpoints)
 
 

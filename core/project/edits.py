@@ -26,10 +26,10 @@ from thetamap.core.records import (
 )
 
 Layer = Literal["class", "role", "propbank"]
-Field = Literal[
-    "class", "role", "propbank", "status", "comment", "argument", "alignment", "reading"
-]
+Field = Literal[Layer, "status", "comment", "argument", "alignment", "reading", "sentence"]
 
+LEFT_OUT = "left out of the data set"
+"""The `error` of a sentence that a person has removed. It is then shown with no reading."""
 LAYER_NAMES: dict[str, str] = {"class": "class", "role": "role", "propbank": "PropBank label"}
 _VERDICTS = {"accepted": "Accept", "flagged": "Flag", "rejected": "Reject", "new": "Reopen"}
 
@@ -73,6 +73,12 @@ def set_label(sentence: Sentence, place: Place, layer: Layer, value: str | None)
     what = f"{LAYER_NAMES[layer]} of “{words(sentence, verb if layer == 'class' else argument)}”"
     description = f"Reset {what}" if value is None else f"Set {what} to {value or 'none'}"
     return _step(description, sentence, place, [edit])
+
+
+def accept_label(sentence: Sentence, place: Place, layer: Layer) -> Step:
+    """Make one label the person's, as it is shown."""
+    value = label_of(*_items(sentence, place), layer).value
+    return set_label(sentence, place, layer, value or NO_LABEL)
 
 
 def set_status(sentence: Sentence, place: Place, status: Status) -> Step:
@@ -173,6 +179,12 @@ def choose_reading(sentence: Sentence, reading: int | None) -> Step:
     edit = replace(about, value="chosen", reading=sentence.parses[reading])
     description = f"Choose a reading of sentence {sentence.id}"
     return Step(description, () if sentence.parses[reading].chosen else (edit,))
+
+
+def leave_out(sentence: Sentence, out: bool = True) -> Step:
+    """Keep a sentence out of searches, exports and training, or bring it back with its edits."""
+    edit = Edit("sentence", "removed" if out else None, sentence.document, sentence.position)
+    return Step(f"{'Leave out' if out else 'Bring back'} sentence {sentence.id}", (edit,))
 
 
 def decisions(sentence: Sentence) -> Iterator[Edit]:

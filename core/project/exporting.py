@@ -7,9 +7,26 @@ from pathlib import Path
 from thetamap.core import formats
 from thetamap.core.errors import InputError
 from thetamap.core.progress import Progress, silent
+from thetamap.core.project.edits import LEFT_OUT
 from thetamap.core.project.saving import save
 from thetamap.core.project.store import SUFFIX, Project
-from thetamap.core.records import Sentence
+from thetamap.core.records import Sentence, replace
+
+
+def selected(
+    project: Project,
+    numbers: Sequence[int] | None = None,
+    reviewed: bool = False,
+    progress: Progress = silent,
+) -> Iterator[Sentence]:
+    """Less the sentences left out. `reviewed` keeps only the verbs that a person accepted."""
+    for sentence in project.sentences(numbers, progress):
+        if not reviewed and sentence.error != LEFT_OUT:
+            yield sentence
+        elif sentence.parses:
+            first = sentence.parses[0]
+            if verbs := tuple(verb for verb in first.predicates if verb.status == "accepted"):
+                yield replace(sentence, parses=(replace(first, predicates=verbs),))
 
 
 def export(
@@ -27,7 +44,7 @@ def export(
 
     def sentences() -> Iterator[Sentence]:
         nonlocal written
-        for sentence in project.sentences(numbers, reviewed, progress):
+        for sentence in selected(project, numbers, reviewed, progress):
             written += 1
             yield sentence
 

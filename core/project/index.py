@@ -8,10 +8,11 @@ from typing import Literal, NamedTuple
 from thetamap.core.errors import InputError
 from thetamap.core.graph import read_mrs, split_predicate
 from thetamap.core.project.database import Connection
+from thetamap.core.project.edits import LEFT_OUT
 from thetamap.core.project.places import MAX_ITEMS, SENTENCE_SHIFT, VERB_SHIFT
 from thetamap.core.records import Argument, Label, Predicate, Sentence
 
-SentenceStatus = Literal["new", "edited", "accepted", "flagged", "error", "empty"]
+SentenceStatus = Literal["new", "edited", "accepted", "flagged", "error", "empty", "removed"]
 
 _PLAIN = str.maketrans("‘’“”–—", "''\"\"--")
 
@@ -153,6 +154,8 @@ def _status(
     verdicts = {verb.status for verb in verbs}
     if "flagged" in verdicts:
         return "flagged"
+    if sentence.error == LEFT_OUT:
+        return "removed"
     if not verbs:
         return "error" if sentence.error else "empty"
     if "new" not in verdicts and least is None:

@@ -6,7 +6,8 @@ from typing import cast
 from thetamap.core.errors import InputError
 from thetamap.core.formats.keys import find
 from thetamap.core.graph import EP, read_mrs
-from thetamap.core.project.edits import Edit
+from thetamap.core.project.edits import LEFT_OUT, Edit
+from thetamap.core.project.index import display_text
 from thetamap.core.records import Argument, Parse, Predicate, Sentence, Span, Status, replace
 
 ORPHAN = "kept from another reading, because a person decided on it"
@@ -22,6 +23,8 @@ def lay_over(sentence: Sentence, log: Iterable[Edit]) -> Sentence:
         target = edit.verb_key, edit.argument_key, edit.field
         latest.pop(target, None)
         latest[target] = edit
+    if (removal := latest.pop(("", "", "sentence"), None)) and removal.value:
+        return replace(sentence, text=display_text(sentence), parses=(), error=LEFT_OUT)
     parses = list(sentence.parses)
     if choice := latest.pop(("", "", "reading"), None):
         parses = with_choice(parses, choice.reading)

@@ -37,6 +37,10 @@ class Place(NamedTuple):
             code >> SENTENCE_SHIFT, verb - 1 if verb else None, argument - 1 if argument else None
         )
 
+    def verb_in(self, sentence: Sentence) -> Predicate:
+        """For a place that is known to have a verb."""
+        return sentence.parses[self.reading].predicates[self.verb or 0]
+
     def items(self, sentence: Sentence) -> tuple[Predicate | None, Argument | None]:
         """The verb and the argument here. Either is None if it is not, or no longer, there."""
         verbs = sentence.parses[self.reading].predicates if sentence.parses[self.reading :] else ()

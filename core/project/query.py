@@ -25,7 +25,7 @@ class Term(NamedTuple):
     values: tuple[str, ...]
     negated: bool
     literal: bool
-    """It was in quotes, so that a star is a star."""
+    """It was in quotes, so that a star is a star, and a predicate is whole."""
 
 
 Condition = tuple[str, list[object]]
@@ -45,7 +45,7 @@ _STATES = {
     "unaligned": f"marks & {Mark.UNALIGNED}",
     "backoff": f"marks & {Mark.BACKOFF}",
 }
-_SENTENCE_STATES = ("error", "empty")
+_SENTENCE_STATES = ("error", "empty", "removed")
 _TERM = re.compile(
     r"""(?P<negated>-(?=\S))?(?:(?P<field>[a-z]+)(?:\s*(?P<compare>[<>]=?)|[:=])\s*)?
     (?:["“](?P<quoted>(?:[^"”\\]|\\.)*)["”]?|(?P<bare>\S*))""",
@@ -146,7 +146,8 @@ def _condition(term: Term, value: str) -> Condition:
         edge = "[^0-9a-zà-ÿ]"
         return "instr(folded, ?) AND folded GLOB ?", [value.split("*")[0], f"*{edge}{word}{edge}*"]
     if field == "has":
-        return "instr(frame, ?)", [f" {value.rstrip('*')}" + ("" if wild else " ")]
+        starts = [f"{value} ", _stem(value)] if not wild else [value.rstrip("*")]
+        return " OR ".join(["instr(frame, ?)"] * len(starts)), [f" {each}" for each in starts]
     if field == "class" and (value != "none" or term.literal):
         return class_condition(value)
     if field == "p":
@@ -156,15 +157,22 @@ def _condition(term: Term, value: str) -> Condition:
             return "status = ?", [value]
         known = next((name for name in _STATES if name.startswith(value[:8])), None)
         if known is None:
-            names = f"{', '.join(_STATES)}, or else {' or '.join(_SENTENCE_STATES)}"
+            names = f"{', '.join(_STATES)}, or else {', '.join(_SENTENCE_STATES)}"
             raise InputError(f"“{value}” is not a status. Known: {names}")
         return _STATES[known], []
     column = "name" if field == "predicate" else field
     if wild or field in ("id", "document"):
         return f"{column} LIKE ? ESCAPE '\\'", [_pattern(value)]
+    if field in ("slot", "predicate") and not term.literal:
+        return f"{column} = ? OR {column} LIKE ? ESCAPE '\\'", [value, f"{_pattern(_stem(value))}%"]
     if value == "none" and field in ("class", "role", "propbank"):
         value = ""
     return f"{column} = ?", [value]
+
+
+def _stem(value: str) -> str:
+    """How the senses of a predicate start, so that "to" and "_to_p" both find ``_to_p_dir``."""
+    return f"_{value.strip('_')}_"
 
 
 def _pattern(value: str) -> str:

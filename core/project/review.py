@@ -1,25 +1,46 @@
-"""The review queue: the verbs that nobody has passed a verdict on, least certain first."""
+"""The review queue: the labels that only the model has given, least certain first."""
 
-from collections.abc import Collection
+from collections.abc import Iterator
+from functools import cache, partial
+from typing import NamedTuple
 
+from thetamap.core.project import shelf
 from thetamap.core.project.database import integers
-from thetamap.core.project.index import Mark
+from thetamap.core.project.edits import Layer
+from thetamap.core.project.index import Mark, certainty
 from thetamap.core.project.places import Hits, Place
 from thetamap.core.project.store import Project
+from thetamap.core.records import Label, Predicate
 
 _WAITING = f"SELECT place AS n FROM verbs WHERE marks & {Mark.WAITING} AND certainty"
 
 
-def queue(project: Project, limit: int | None = None) -> Hits:
-    """Verbs whose labels all come from annotation or from a person are at the end."""
-    codes: list[int] = []
+class Question(NamedTuple):
+    place: Place
+    layer: Layer | None
+    """None asks for a verdict on a verb whose labels all come from annotation or a person."""
+
+
+def queue(project: Project, limit: int) -> list[Question]:
+    """The first so many questions. Verbs that lack nothing but a verdict are at the end."""
     with project.database.reading() as db:
-        for rest in (">= 0 ORDER BY certainty, place", "IS NULL ORDER BY place"):
-            left = -1 if limit is None else limit - len(codes)
-            codes += integers(db, f"{_WAITING} {rest} LIMIT ?", left)
-    return Hits(codes)
+        sentence = cache(partial(shelf.shown, db))
+        # A verb is as certain as its least certain label, so these verbs have all that is wanted.
+        verbs = Hits(integers(db, f"{_WAITING} >= 0 ORDER BY certainty, place LIMIT ?", limit))
+        chances = {
+            question: chance
+            for place in verbs
+            for question, label in questions(place, place.verb_in(sentence(place.sentence)))
+            if (chance := certainty([label])) is not None
+        }
+        doubts = sorted(chances, key=lambda each: (chances[each], each.place.code))[:limit]
+        rest = integers(db, f"{_WAITING} IS NULL ORDER BY place LIMIT ?", limit - len(doubts))
+    return doubts + [Question(place, None) for place in Hits(rest)]
 
 
-def next_in_queue(project: Project, skip: Collection[Place] = ()) -> Place | None:
-    skipped = {Place(place.sentence, place.verb) for place in skip}
-    return next((place for place in queue(project, len(skipped) + 1) if place not in skipped), None)
+def questions(place: Place, verb: Predicate) -> Iterator[tuple[Question, Label]]:
+    """Each label of the verb in this place."""
+    yield Question(place, "class"), verb.verb_class
+    for at, argument in enumerate(verb.arguments):
+        yield Question(place._replace(argument=at), "propbank"), argument.propbank
+        yield Question(place._replace(argument=at), "role"), argument.role

@@ -20,6 +20,7 @@ from thetamap.core.project.database import (
     in_use,
     integers,
 )
+from thetamap.core.project.edits import LEFT_OUT
 from thetamap.core.project.index import display_text
 from thetamap.core.project.store import SUFFIX, Project, drafts_folder, note_model
 from thetamap.core.records import Sentence, replace
@@ -36,10 +37,11 @@ class Unsaved(NamedTuple):
 
 
 def read(path: str | PathLike[str]) -> Iterator[Sentence]:
-    """A project's sentences, with its edits laid over them and chosen readings first."""
+    """A project's sentences with its edits, chosen readings first, less those left out."""
     with Project.open(path) as project, project.database.reading() as db:
         for number in range(shelf.size(db)):
-            yield shelf.shown(db, number)
+            if (sentence := shelf.shown(db, number)).error != LEFT_OUT:
+                yield sentence
 
 
 def save(

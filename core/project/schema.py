@@ -11,7 +11,8 @@ VERSION = 1
 MAX_RECORD = 200_000_000
 
 TABLES = """
--- title, source, model; head: the last step in force; revision: counts changes to labels.
+-- title, source, model; added: it has sentences or annotation that its source lacks;
+-- head: the last step in force; revision: counts changes to labels.
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 INSERT INTO meta VALUES ('head', 0), ('revision', 0);
 

@@ -11,7 +11,7 @@ from thetamap.core.project.edits import words
 from thetamap.core.project.places import Hits, Place
 from thetamap.core.project.query import parse, to_sql
 from thetamap.core.project.store import Project
-from thetamap.core.records import Sentence, Span
+from thetamap.core.records import Argument, Predicate, Sentence, Span
 
 HELP = (
     ('vase "fell off"', "Text, in any case. word:rise is a whole word"),
@@ -20,11 +20,11 @@ HELP = (
     ("pred:_break_v_cause", "The SEM-I predicate"),
     ("role:Instrument", "Arguments with this role. Also role:none"),
     ("propbank:ARGM-TMP", "Arguments with this PropBank label"),
-    ("slot:ARG2", "Arguments in this slot. Also slot:_with_p"),
+    ("slot:ARG2", "Arguments in this slot. Also slot:_with_p, or just slot:with"),
     ("filler:hammer", "Arguments headed by this lemma"),
     ("has:Recipient", "Verbs that have this role, PropBank label or slot"),
     ("p<0.8", "The least probability of a label that only the model gave. Also <=, >, >="),
-    ("status:flagged", "Or new, accepted, rejected, edited; error and empty find sentences"),
+    ("status:flagged", "Or new, accepted, rejected, edited; error, empty, removed find sentences"),
     ("is:disagreement", "Prediction and annotation differ. Or annotated, unaligned, backoff"),
     ("comment:check", "Text in a comment. comment:* is any comment"),
     ("id:20003001 doc:wsj20", "The sentence's id and its document"),
@@ -50,6 +50,8 @@ class Line(NamedTuple):
     role: str = ""
     certainty: float | None = None
     status: str = ""
+    predicate: Predicate | None = None
+    argument: Argument | None = None
 
 
 def find(project: Project, query: str) -> Hits:
@@ -97,6 +99,8 @@ def _line(sentence: Sentence, place: Place, wanted: str) -> Line:
         verb_class=verb.verb_class.value or "",
         certainty=index.certainty(index.verb_labels(verb)),
         status=verb.status,
+        predicate=verb,
+        argument=argument,
     )
     if argument is None:
         return line
@@ -115,6 +119,6 @@ def _split(text: str, span: Span) -> tuple[str, str, str]:
 
 
 def _quoted(value: str) -> str:
-    if re.fullmatch(r"[\w.+/-]+", value):
+    if re.fullmatch(r"(?!_)[\w.+/-]+", value):
         return value
     return '"' + re.sub(r'["”\\]', r"\\\g<0>", value) + '"'

@@ -57,6 +57,6 @@ def instances(project: Project, place: Place, limit: int = 20) -> list[Similar]:
         for code, score in rows:
             other = Place.decode(code)
             sentence = shelf.shown(db, other.sentence)
-            predicate = sentence.parses[0].predicates[other.verb or 0]
+            predicate = other.verb_in(sentence)
             found.append(Similar(other, min(score, 1.0), index.display_text(sentence), predicate))
         return found

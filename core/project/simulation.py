@@ -1,35 +1,39 @@
 """A simulated annotator, who works down the review queue with the gold labels at hand."""
 
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from thetamap.core.errors import InputError
 from thetamap.core.pipeline.engine import Engine
 from thetamap.core.progress import Progress, silent
-from thetamap.core.project import edits, index, review
+from thetamap.core.project import edits, review
 from thetamap.core.project.database import Database
-from thetamap.core.project.edits import Step
 from thetamap.core.project.places import Place
+from thetamap.core.project.review import Question
 from thetamap.core.project.store import Project
-from thetamap.core.records import Predicate, Sentence, replace
+from thetamap.core.records import NO_LABEL, Label, Predicate, Sentence, replace
 
-PERCENTAGES = (5, 10, 20)
+PERCENTAGES = (2, 5, 10)
 
 
 class Checkpoint(NamedTuple):
     """After so much of the queue. The last three are percentages of all the errors."""
 
     percent: int
+    labels: int
     verbs: int
+    """How many verbs those labels are on."""
     errors_met: int
     share: float
     in_text_order: float
-    best_possible: float
+    left: float
+    """The labels that are wrong now, after corrections and what the model has learned of them."""
 
 
 class Simulation(NamedTuple):
+    labels: int
     verbs: int
     errors: int
     checkpoints: list[Checkpoint]
@@ -40,75 +44,76 @@ def simulate(
 ) -> Simulation:
     """An error is a label that the model gave before any correction, and that annotation denies.
 
-    The queue has every verb with an annotated label, and never sees the annotation. Each
-    correction teaches the verb and reorders the queue, as it does in the window.
+    The queue has every label that annotation can judge, and never sees the annotation. Each
+    answer teaches the verb and reorders the queue, as it does in the window.
     """
-    truth: list[list[Predicate]] = []
+    corpus = []
+    for sentence in labelled:
+        progress("Labelling", len(corpus), None)
+        corpus += [sentence] * bool(sentence.parses)
+    truth = {question: label for question, label in _labels(corpus) if _is_judged(label)}
+    in_order = [label.disagrees for label in truth.values()]
+    if not (errors := sum(in_order)):
+        raise InputError("the model makes no error that annotation shows. Is there annotation?")
+    asked: list[Question] = []
+    checkpoints = []
     with (
         tempfile.TemporaryDirectory() as folder,
         Project(Database.create(Path(folder, "queue")), engine) as project,
     ):
-        for sentence in labelled:
-            progress("Labelling", len(truth), None)
-            if sentence.parses:
-                verbs = sentence.parses[0].predicates
-                parse = replace(sentence.parses[0], predicates=tuple(map(_blind, verbs)))
-                blind = replace(sentence, parses=(parse,), annotation=())
-                project.append([replace(blind, document="corpus", position=len(truth))])
-                truth.append(list(verbs))
-        errors = {
-            Place(number, at): sum(label.disagrees for label in index.verb_labels(verb))
-            for number, verbs in enumerate(truth)
-            for at, verb in enumerate(verbs)
-            if _is_annotated(verb)
-        }
-        if not any(errors.values()):
-            raise InputError("the model makes no error that annotation shows. Is there annotation?")
-        met = []
-        steps = len(errors) * max(PERCENTAGES) // 100
-        for done in range(steps):
-            progress("Reviewing", done, steps)
-            place = review.queue(project, 1)[0]
-            met.append(errors[place])
-            project.apply(_review(project.sentence(place.sentence), place, truth))
-            while project.catch_up(0.2) is not None:
-                progress("Reviewing", done, steps)
-    counts = list(errors.values())
-    orders = met, counts, sorted(counts, reverse=True)
-    checkpoints = []
-    for percent in PERCENTAGES:
-        size = len(counts) * percent // 100
-        shares = (100 * sum(order[:size]) / sum(counts) for order in orders)
-        checkpoints.append(Checkpoint(percent, size, sum(met[:size]), *shares))
-    return Simulation(len(counts), sum(counts), checkpoints)
+        project.append(_blind(sentence, number) for number, sentence in enumerate(corpus))
+        for percent in PERCENTAGES:
+            while len(asked) < len(truth) * percent // 100:
+                progress("Reviewing", len(asked), len(truth) * max(PERCENTAGES) // 100)
+                asked.append(_answer_next(project, truth))
+            met = sum(truth[question].disagrees for question in asked)
+            now = dict(_labels(project.sentences()))
+            left = sum((now[each].value or NO_LABEL) != truth[each].gold for each in truth)
+            shares = (100 * count / errors for count in (met, sum(in_order[: len(asked)]), left))
+            checkpoints.append(Checkpoint(percent, len(asked), _verbs(asked), met, *shares))
+    return Simulation(len(truth), _verbs(truth), errors, checkpoints)
 
 
-def _is_annotated(verb: Predicate) -> bool:
-    return any(label.gold is not None for label in index.verb_labels(verb))
+def _answer_next(project: Project, truth: Mapping[Question, Label]) -> Question:
+    (question,) = review.queue(project, 1)
+    place, layer = question
+    assert layer
+    sentence = project.sentence(place.sentence)
+    project.apply(edits.set_label(sentence, place, layer, truth[question].gold))
+    while project.catch_up(0.2) is not None:
+        pass
+    return question
 
 
-def _blind(verb: Predicate) -> Predicate:
-    """Without its annotation. One that has none cannot be judged, so it stays out of the queue."""
-    arguments = tuple(
-        replace(a, role=replace(a.role, gold=None), propbank=replace(a.propbank, gold=None))
-        for a in verb.arguments
-    )
-    return replace(
-        verb,
-        verb_class=replace(verb.verb_class, gold=None),
-        arguments=arguments,
-        status="new" if _is_annotated(verb) else "flagged",
-    )
+def _labels(sentences: Iterable[Sentence]) -> Iterator[tuple[Question, Label]]:
+    for number, sentence in enumerate(sentences):
+        for at, verb in enumerate(sentence.parses[0].predicates):
+            yield from review.questions(Place(number, at), verb)
 
 
-def _review(sentence: Sentence, place: Place, truth: list[list[Predicate]]) -> Step:
-    """Set the labels that annotation gives. The others are unknown, so flag and do not accept."""
-    verb, _ = place.items(sentence)
-    assert verb and place.verb is not None
-    known = edits.labels(truth[place.sentence][place.verb])
-    made = [
-        edits.make(sentence, 0, verb, argument, layer, answer.gold)
-        for (argument, layer, _), (_, _, answer) in zip(edits.labels(verb), known, strict=True)
-        if answer.gold is not None
-    ]
-    return Step("Review", (*made, *edits.set_status(sentence, place, "flagged").edits))
+def _verbs(questions: Iterable[Question]) -> int:
+    return len({question.place[:2] for question in questions})
+
+
+def _is_judged(label: Label) -> bool:
+    return label.gold is not None and label.probability is not None
+
+
+def _blind(sentence: Sentence, position: int) -> Sentence:
+    """Without its annotation. What cannot be judged is taken as given, and so is not asked."""
+
+    def hide(label: Label) -> Label:
+        given = None if _is_judged(label) else label.model or NO_LABEL
+        return Label(label.model, label.probability, given)
+
+    def blind(verb: Predicate) -> Predicate:
+        arguments = (
+            replace(each, role=hide(each.role), propbank=hide(each.propbank))
+            for each in verb.arguments
+        )
+        return replace(
+            verb, verb_class=hide(verb.verb_class), arguments=tuple(arguments), status="new"
+        )
+
+    parse = replace(sentence.parses[0], predicates=tuple(map(blind, sentence.parses[0].predicates)))
+    return replace(sentence, parses=(parse,), annotation=(), document="corpus", position=position)

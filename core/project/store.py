@@ -32,7 +32,7 @@ from thetamap.core.project.database import (
 from thetamap.core.project.edits import Edit, Step
 from thetamap.core.project.index import Row
 from thetamap.core.project.teaching import Teacher, is_stale
-from thetamap.core.records import Sentence, replace
+from thetamap.core.records import Sentence
 
 if TYPE_CHECKING:
     from thetamap.core.pipeline.engine import Engine
@@ -116,7 +116,16 @@ class Project:
     def has_work(self) -> bool:
         """Whether it holds anything that opening the corpus again would not bring back."""
         with self.database.reading() as db:
-            return bool(log.step_count(db) or get_meta(db, "typed"))
+            return bool(log.step_count(db) or get_meta(db, "added"))
+
+    @property
+    def last_edited(self) -> int | None:
+        """The sentence of the last step in force."""
+        sql = """SELECT number FROM edits JOIN sentences USING (document, position)
+            WHERE step = ? AND step > 0 LIMIT 1"""
+        with self.database.reading() as db:
+            number: int | None = scalar(db, sql, get_meta(db, "head"))
+        return number
 
     @property
     def model(self) -> Path | None:
@@ -162,12 +171,9 @@ class Project:
             return self._teacher.refreshed(db, number)[0]
 
     def sentences(
-        self,
-        numbers: Sequence[int] | None = None,
-        reviewed: bool = False,
-        progress: Progress = silent,
+        self, numbers: Sequence[int] | None = None, progress: Progress = silent
     ) -> Iterator[Sentence]:
-        """As `sentence` gives them. `reviewed` keeps only the verbs that a person accepted."""
+        """As `sentence` gives them."""
         numbers = range(len(self)) if numbers is None else numbers
         for done, number in enumerate(numbers):
             progress("Reading sentences", done, len(numbers))
@@ -176,12 +182,7 @@ class Project:
                 sentence = (
                     self._teacher.refreshed(db, number)[0] if stale else shelf.shown(db, number)
                 )
-            if not reviewed:
-                yield sentence
-            elif sentence.parses:
-                first = sentence.parses[0]
-                if verbs := tuple(verb for verb in first.predicates if verb.status == "accepted"):
-                    yield replace(sentence, parses=(replace(first, predicates=verbs),))
+            yield sentence
 
     def append(self, sentences: Iterable[Sentence]) -> list[int]:
         """Add labelled sentences, and return their numbers."""
@@ -189,11 +190,16 @@ class Project:
         packed = map(shelf.Packed.of, sentences)
         while batch := list(islice(packed, _BATCH)):
             typed = any(shelf.is_typed(each.sentence) for each in batch)
+            if typed:
+                self.note_work()
             with self.database.writing(durable=typed) as db:
                 numbers += [shelf.add(db, each) for each in batch]
-                if typed:
-                    set_meta(db, "typed", 1)
         return numbers
+
+    def note_work(self) -> None:
+        """Keep it even if it has no edit and no name: it is more than its corpus now."""
+        with self.database.writing() as db:
+            set_meta(db, "added", 1)
 
     def apply(self, step: Step, progress: Progress = silent) -> list[int]:
         """Make a step's edits, all or none, durably. Returns the sentences that they are in."""

@@ -27,7 +27,7 @@ def relabel(
     with project.database.writing() as db:
         note_model(db, settings.model)
         db.execute("UPDATE lessons SET cursor = 0")
-    if project.engine.settings.model != settings.model:
+    if project.engine.settings != settings:
         project.engine = Engine(settings)
 
 
@@ -38,7 +38,18 @@ def reparse(
     progress: Progress = silent,
     jobs: int | None = 1,
 ) -> None:
-    """Parse English text afresh. A sentence that now fails keeps the readings that it had."""
+    """Parse English text afresh. A sentence that now fails keeps the readings that it had.
+
+    Readings that no parser here could make again, such as a treebank's, stay after the new ones.
+    """
+
+    def with_corpus_readings(fresh: Sentence) -> Sentence:
+        with project.database.reading() as db:
+            number = shelf.number_of(db, fresh.document, fresh.position)
+            old = () if number is None else shelf.stored(db, number).parses
+        kept = (parse for parse in old if parse.mrs and parse.source not in ("builtin", "ace"))
+        return replace(fresh, parses=(*fresh.parses, *kept))
+
     project.database.check_writable()
     numbers = range(len(project)) if numbers is None else numbers
     texts = (
@@ -46,7 +57,8 @@ def reparse(
         for sentence in _stored(project, numbers)
         if sentence.language == "en" and sentence.text.strip()
     )
-    _store(project, label_stream(texts, settings, jobs), "Parsing", len(numbers), progress)
+    parsed = map(with_corpus_readings, label_stream(texts, settings, jobs))
+    _store(project, parsed, "Parsing", len(numbers), progress)
 
 
 def import_annotation(project: Project, paths: Sequence[Path], progress: Progress = silent) -> int:
@@ -63,7 +75,10 @@ def import_annotation(project: Project, paths: Sequence[Path], progress: Progres
 
     covered = (sentence for sentence in annotate(bare(), paths, progress) if sentence.annotation)
     settings = with_fields(project.engine.settings, readings=None)
-    return len(project.append(label_stream(covered, settings, 1)))
+    count = len(project.append(label_stream(covered, settings, 1)))
+    if count:
+        project.note_work()
+    return count
 
 
 def _stored(project: Project, numbers: Iterable[int]) -> Iterator[Sentence]:

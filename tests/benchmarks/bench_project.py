@@ -91,8 +91,7 @@ def measure(path):
             timed(
                 name, lambda _, q=query: search.concordance(project, search.find(project, q)[:30])
             )
-        timed("next in the queue", lambda _: review.next_in_queue(project))
-        timed("the whole queue", lambda _: review.queue(project))
+        timed("the next 100 of the queue", lambda _: review.queue(project, 100))
         timed("similar instances", lambda place: similar.instances(project, place), places)
         say = search.find(project, "lemma:say")[:3]
         if say:

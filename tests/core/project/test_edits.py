@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from thetamap.core import formats
 from thetamap.core.errors import Cancelled, InputError
-from thetamap.core.project import TYPED, Place, bulk, edits, read, save, search
+from thetamap.core.project import TYPED, Place, bulk, edits, exporting, read, save, search
 from thetamap.core.project.overlay import ORPHAN
 from thetamap.core.records import AnnotatedSpan, Argument, Label, Proposition, Sentence, replace
 
@@ -23,6 +23,17 @@ def test_sentences_come_back_as_they_went_in(project, sentences):
     ]
     assert project.order("certainty") == [3, 1, 0, 2, 4, 5]
     assert [row.id for row in project.rows_of([3, 0])] == ["4", "1"]
+
+
+def test_a_sentence_that_is_left_out_comes_back_with_its_edits(project, edit, verb, tmp_path):
+    edit(project, "set_label", (1, 0, 0), "role", "Theme")
+    project.apply(edits.leave_out(project.sentence(1)))
+    assert exporting.export(project, tmp_path / "out.jsonl") == 5
+    assert "2" not in [each.id for each in read(project.path)]
+    assert search.find(project, "lemma:break").sentences == [0]
+    assert search.find(project, "status:removed").sentences == [project.last_edited] == [1]
+    project.apply(edits.leave_out(project.sentence(1), out=False))
+    assert verb(project, 1).arguments[0].role.user == "Theme"
 
 
 def test_history_survives_a_restart(open_project, edit, verb):

@@ -4,7 +4,7 @@ import pytest
 
 from thetamap.core import formats
 from thetamap.core.pipeline.engine import Engine, Settings
-from thetamap.core.project import Place, edits, index, read, simulation, updating
+from thetamap.core.project import Place, edits, read, simulation, updating
 from thetamap.core.records import AnnotatedSpan, Proposition, replace
 
 
@@ -115,11 +115,20 @@ def test_the_simulated_annotator_meets_errors_in_the_order_of_the_queue(labelled
         return replace(sentence, position=position, annotation=(proposition,))
 
     def certainty(sentence):
-        return index.entry(sentence).summary[-1]
+        return sentence.parses[0].predicates[0].arguments[0].propbank.probability
 
     unsure, sure = sorted(labelled[:2], key=certainty)
+    assert certainty(unsure) < certainty(sure)
     corpus = [annotated(sure, 0, "ARG5"), *(annotated(sure, n, None) for n in range(1, 9))]
     engine = Engine()
     result = simulation.simulate(engine.label([*corpus, annotated(unsure, 9, "ARG5")]), engine)
-    assert (result.verbs, result.errors) == (10, 2)
-    assert result.checkpoints[1] == (10, 1, 1, 50, 50, 50)
+    assert result[:3] == (10, 10, 2)
+    assert result.checkpoints[-1][:6] == (10, 1, 1, 1, 50, 50)
+
+
+def test_parsing_again_keeps_a_treebank_s_reading(open_project, labelled):
+    gold = replace(labelled[1].parses[0], source="profile")
+    project = open_project("gold", [replace(labelled[1], parses=(gold,))], None)
+    for _ in range(2):
+        updating.reparse(project, Settings(threads=1))
+    assert [parse.source for parse in project.sentence(0).parses] == ["builtin", "profile"]

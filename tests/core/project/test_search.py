@@ -3,7 +3,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from thetamap.core.errors import InputError
-from thetamap.core.project import Place, overview, review, search, similar
+from thetamap.core.project import Place, edits, overview, review, search, similar
 from thetamap.core.records import Label, replace
 
 
@@ -41,6 +41,10 @@ def test_queries(project):
         "lemma:break -has:Agent": "1.0",
         "lemma:break -role:Patient": "0.0.0 0.0.2",
         "slot:_with_p": "0.0.2",
+        "slot:with": "0.0.2",
+        'slot:"_with"': "",
+        "has:with": "0.0",
+        "pred:_break_v": "0.0 1.0",
         "filler:comet": "2.0.1",
         "pb:ARG2*": "0.0.2",
         "p<0.8": "0.0 1.0 3.1",
@@ -94,17 +98,29 @@ def test_concordance(project):
     assert line[2:5] == ("Good ", "luck", ".")
 
 
-def test_the_queue_has_the_least_certain_verb_first(project, edit):
-    assert [place[:2] for place in review.queue(project)] == [
-        (3, 1),
-        (1, 0),
-        (0, 0),
-        (2, 0),
-        (3, 0),
-    ]
-    edit(project, "set_status", (3, 1), "accepted")
-    assert review.next_in_queue(project) == Place(1, 0)
-    assert review.next_in_queue(project, skip=[Place(1, 0, 0)]) == Place(0, 0)
+def test_the_queue_has_the_least_certain_label_first(project, edit, verb):
+    def chance(question):
+        items = question.place.items(project.sentence(question.place.sentence))
+        return edits.label_of(*items, question.layer).probability
+
+    asked = review.queue(project, 100)
+    chances = list(map(chance, asked))
+    assert (chances[0], len(set(asked))) == (0.5, len(asked))
+    assert chances == sorted(chances)
+    assert list(map(chance, review.queue(project, 3))) == chances[:3]
+
+    edit(project, "accept_label", *asked[1])
+    assert review.queue(project, 100) == [asked[0], *asked[2:]]
+    edit(project, "set_status", (0, 0), "accepted")
+    edit(project, "set_status", (2, 0), "flagged")
+    assert {each.place.sentence for each in review.queue(project, 100)} == {1, 3}
+
+
+def test_a_verb_whose_labels_are_all_decided_waits_at_the_end_for_a_verdict(project, edit):
+    for question in review.queue(project, 100):
+        if question.place.sentence == 1:
+            edit(project, "accept_label", *question)
+    assert review.queue(project, 100)[-1] == (Place(1, 0), None)
 
 
 def test_each_cell_of_the_heat_map_leads_to_its_arguments(project):
