@@ -62,6 +62,11 @@ class Actions(Mapping[str, QAction]):
         for name in _SUBMENUS:
             self.menus[name].aboutToShow.connect(lambda name=name: run(name))
 
+    def name_acceptance(self, is_queue: bool) -> None:
+        """The review queue asks about one label at a time."""
+        self["accept"].setIconText("Accept this label" if is_queue else "Accept")
+        self["accept_all"].setText(f"Accept all of the {'&verb' if is_queue else '&sentence'}")
+
     def pop_up_corrections(self) -> None:
         self.menus["Correct"].popup(QCursor.pos())
 

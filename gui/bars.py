@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QStatusBar, QWidget
+from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QSizePolicy, QStatusBar, QWidget
 
 from thetamap.gui.runs import Run, muted
 from thetamap.gui.state import State
@@ -57,6 +57,7 @@ class StatusBar(QStatusBar):
         self.cancel = button("Cancel", state.workers.cancel)
         self.progress = QWidget()
         self.progress.setLayout(row(self.stage, self._bar, self.cancel, spacing=8))
+        self.progress.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
         self.progress.hide()
         content = QWidget()
         content.setLayout(

@@ -53,6 +53,7 @@ class Drawing:
 
     smallest = 0.85
     """The scale below which it is scrolled, rather than shrunk until it cannot be read."""
+    largest = 1.2
 
     def __init__(self) -> None:
         self.area = QRectF()
@@ -144,8 +145,8 @@ class Canvas(QGraphicsView):
         if not self.drawing:
             return
         room, area = self.maximumViewportSize(), self.sceneRect()
-        scale = min((room.width() - 4) / area.width(), (room.height() - 4) / area.height(), 1.0)
-        scale = max(scale, smallest or self.drawing.smallest)
+        scale = min((room.width() - 4) / area.width(), (room.height() - 4) / area.height())
+        scale = max(min(scale, self.drawing.largest), smallest or self.drawing.smallest)
         self.setTransform(QTransform.fromScale(scale, scale))
         self._fitted = True
 

@@ -31,7 +31,8 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
         Command("drafts", "&Unnamed work"),
         Command("open_sample", "Open the sa&mple corpus"),
         None,
-        Command("save_as", "&Save as…", ("Ctrl+S", "Ctrl+Shift+S"), "project"),
+        Command("save", "&Save", ("Ctrl+S",), "project"),
+        Command("save_as", "Sa&ve as…", ("Ctrl+Shift+S",), "project"),
         Command("export", "&Export…", ("Ctrl+E",), "project", "export"),
         None,
         Command("add", "A&dd a corpus to this project…", (), "project"),
@@ -51,7 +52,7 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
     ),
     "Correct": (
         Command("accept", "&Accept and go to next", ("A",), "sentence", "accept", "Accept"),
-        Command("accept_sentence", "Accept the whole &sentence", ("Shift+A",), "sentence"),
+        Command("accept_all", "Accept all of the &sentence", ("Shift+A",), "sentence"),
         None,
         Command("class", "Change the &class…", ("C",), "verb"),
         Command("role", "Change the &role…", ("R",), "verb"),
@@ -67,6 +68,7 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
         Command(
             "choose_reading", "&Use this reading", ("U",), "sentence", short="Use this reading"
         ),
+        Command("leave_out", "Leave the sentence &out", ("Shift+Del",), "sentence"),
     ),
     "Go": (
         Command("type", "&Type a sentence", ("Ctrl+L", "T")),
@@ -92,6 +94,7 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
         None,
         Command("why", "&Why this class?", ("Y",), "verb"),
         Command("enlarge", "&Enlarge the lower pane", ("B",)),
+        Command("widen", "Widen the l&ist", ("Shift+B",), icon="widen"),
     ),
     "Tools": (
         Command("train", "&Train a model…"),

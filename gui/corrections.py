@@ -1,11 +1,12 @@
 """What the correcting keys do: ask for a value where one is needed, and apply the edit."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from PySide6.QtWidgets import QInputDialog
 
 from thetamap.core.project import Place, edits
+from thetamap.core.project.edits import LEFT_OUT, Layer
 from thetamap.core.records import NO_LABEL, Argument, Predicate, Sentence, Status
 from thetamap.gui.chooser import Chooser, Option
 from thetamap.gui.panes.alignment import PROPBANK, ROLE, AlignmentPane
@@ -14,7 +15,6 @@ from thetamap.gui.results import Results
 from thetamap.gui.runs import Run, meaning, muted, role_chip
 
 T = TypeVar("T")
-Layer = Literal["class", "role", "propbank"]
 _PROMPTS = {"class": "Class", "role": "Role", "propbank": "PropBank label"}
 
 
@@ -158,16 +158,21 @@ class Corrections:
             wanted: Status = "new" if verb.status == status else status
             self.state.apply(edits.set_status(sentence, place, wanted))
 
-    def accept(self, whole_sentence: bool = False) -> None:
-        """Make the labels shown the user's own, and go on to what needs them next."""
-        if not (target := self._target()) or (
-            target[2].status == "rejected" and not whole_sentence
-        ):
+    def accept(self, wider: bool = False) -> None:
+        """Make the verb's labels the user's own, or the sentence's if `wider`, and go on.
+
+        The queue asks about single labels, so there it is the selected label, or its verb's.
+        """
+        if not (target := self._target()) or (target[2].status == "rejected" and not wider):
             self._advance()
             return
         sentence, place, _ = target
-        place = place._replace(verb=None if whole_sentence else place.verb, argument=None)
-        self.state.apply(edits.set_status(sentence, place, "accepted"), self._advance)
+        if self.results.layer and not wider:
+            step = edits.accept_label(sentence, place, self.pane.layer)
+        else:
+            verb = None if wider and not self.results.layer else place.verb
+            step = edits.set_status(sentence, place._replace(verb=verb, argument=None), "accepted")
+        self.state.apply(step, self._advance)
 
     def _advance(self) -> None:
         results, passage, verb = self.results, self.state.passage, self.state.selection.verb
@@ -193,6 +198,11 @@ class Corrections:
         )
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
+
+    def leave_out(self) -> None:
+        """Leave the sentence out, or bring it back."""
+        if passage := self.state.passage:
+            self.state.apply(edits.leave_out(passage.sentence, passage.sentence.error != LEFT_OUT))
 
     def choose_reading(self) -> None:
         """Choose the reading shown, or take back the choice of it."""

@@ -115,13 +115,13 @@ class Documents(QObject):
             from thetamap.core.pipeline.engine import Engine
 
             count = errors = 0
+            if not fingerprint:
+                project.note_work()
             with closing(Engine(replace(settings, model=project.engine.settings.model))) as engine:
                 for batch in _batches(formats.read(paths, options)):
                     labelled = engine.label(batch)
                     progress("Labelling", count, None)
-                    numbers = project.append(labelled)
-                    if not count:
-                        _warm(project, numbers[0])
+                    project.append(labelled)
                     count += len(batch)
                     errors += sum(each.error is not None for each in labelled)
                     state.workers.post(state.note_growth)
@@ -209,14 +209,10 @@ def _untitled() -> Project:
 
 
 def _warmed(project: Project) -> Project:
+    """An edited sentence needs the model. Load it here, so that the UI thread does not wait."""
     if len(project):
-        _warm(project, 0)
+        project.sentence(project.last_edited or 0)
     return project
-
-
-def _warm(project: Project, number: int) -> None:
-    """Load the model here, so that the UI thread does not wait for it."""
-    project.sentence(number)
 
 
 def _batches(sentences: Iterator[Sentence]) -> Iterator[list[Sentence]]:

@@ -38,7 +38,7 @@ def handlers(window: "Window") -> dict[str, Callable[[], object]]:
         "undo": state.undo,
         "redo": state.redo,
         "accept": corrections.accept,
-        "accept_sentence": partial(corrections.accept, whole_sentence=True),
+        "accept_all": partial(corrections.accept, wider=True),
         "class": partial(corrections.change, "class"),
         "role": partial(corrections.change, "role"),
         "propbank": partial(corrections.change, "propbank"),
@@ -49,6 +49,7 @@ def handlers(window: "Window") -> dict[str, Callable[[], object]]:
         "flag": partial(corrections.toggle, "flagged"),
         "comment": corrections.comment,
         "choose_reading": corrections.choose_reading,
+        "leave_out": corrections.leave_out,
         "type": partial(_start_typing, window.typing),
         "search": partial(_start_typing, window.sidebar.query),
         "queue": lambda: results.show_all() if results.kind == "queue" else results.show_queue(),
@@ -59,6 +60,7 @@ def handlers(window: "Window") -> dict[str, Callable[[], object]]:
         "next_pane": window.focus_next_pane,
         "why": window.show_reasons,
         "enlarge": window.toggle_enlarged,
+        "widen": window.toggle_widened,
         "train": lambda: TrainDialog(window, state, documents.use_model).open(),
         "relabel": documents.relabel,
         "reparse": documents.reparse,
@@ -133,6 +135,13 @@ def _list_drafts(window: "Window") -> None:
     _fill(window, "drafts", drafts, "No other work is waiting for a name")
 
 
+def _save(window: "Window") -> None:
+    if (project := window.state.project) and not (project.is_untitled or project.read_only):
+        window.state.noticed.emit(f"Every edit is already saved in {project.path}")
+    else:
+        _save_as(window)
+
+
 def _save_as(window: "Window") -> None:
     project = window.state.project
     if project and (path := files.to_save(window, "Save as", project.title + SUFFIX, _PROJECTS)):
@@ -162,7 +171,7 @@ def _compare(window: "Window") -> None:
 
 
 def _bulk_edit(window: "Window") -> None:
-    if (project := window.state.project) and window.results.kind == "search":
+    if (project := window.state.project) and window.results.kind == "search" and window.results:
         BulkDialog(window, window.state, project, window.results.query).open()
     else:
         window.state.noticed.emit("Search first, with Ctrl+F. Then all the hits can be edited.")
@@ -193,6 +202,7 @@ _WITH_WINDOW: dict[str, Callable[["Window"], None]] = {
     "recent": _list_recent,
     "drafts": _list_drafts,
     "add": _add,
+    "save": _save,
     "save_as": _save_as,
     "export": _export,
     "import_corrections": _import_corrections,

@@ -8,16 +8,20 @@ from PySide6.QtCore import QObject, Signal
 
 from thetamap.core.project import Place, review, search
 from thetamap.core.project.comparing import Conflict
+from thetamap.core.project.edits import Layer
+from thetamap.core.project.review import Question
 from thetamap.gui.state import State
 
 Kind = Literal["all", "search", "queue", "disagreements"]
 Order = Literal["status", "id", "text", "certainty"]
-_QUEUE_AHEAD = 500
+_QUEUE_AHEAD = 100
 
 
 class Results(QObject):
     changed = Signal()
     moved = Signal()
+    asked = Signal(str)
+    """The queue has come to a label of this layer."""
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
@@ -28,6 +32,7 @@ class Results(QObject):
         self.position: int | None = None
         self.places: Sequence[Place] = ()
         self.disagreements: Sequence[Conflict] = ()
+        self.questions: list[Question] = []
         self._sorted: list[int] = []
         state.project_changed.connect(self._start_over)
         state.contents_changed.connect(self._grow)
@@ -38,6 +43,12 @@ class Results(QObject):
         if self.kind != "all":
             return len(self.places)
         return 0 if self.state.project is None else len(self.state.project)
+
+    @property
+    def layer(self) -> Layer | None:
+        """What the queue is asking about, if the list is the queue."""
+        is_asking = self.kind == "queue" and self.position is not None
+        return self.questions[self.position or 0].layer if is_asking else None
 
     def place(self, at: int) -> Place:
         if self.kind != "all":
@@ -51,6 +62,10 @@ class Results(QObject):
         self.position = at
         self.state.go(self.place(at))
         self.moved.emit()
+        if self.layer:
+            self.asked.emit(self.layer)
+        if self.kind == "queue" and len(self) - at < _QUEUE_AHEAD // 2:
+            self._rerank()
         return True
 
     def step(self, by: int) -> bool:
@@ -84,8 +99,9 @@ class Results(QObject):
         self.state.workers.ask("results", work, done, lambda problem: done((), problem))
 
     def show_queue(self) -> None:
-        def done(places: Sequence[Place]) -> None:
-            self._show("queue", list(places))
+        def done(questions: list[Question]) -> None:
+            self.questions = questions
+            self._show("queue", [each.place for each in questions])
             self.go(0)
 
         if self.state.project is not None:
@@ -113,8 +129,8 @@ class Results(QObject):
 
     def _grow(self) -> None:
         self.changed.emit()
-        if self.state.number is None:
-            self.go(0)
+        if self.state.number is None and self.state.project is not None:
+            self.go(self.state.project.last_edited or 0)
 
     def _follow(self) -> None:
         number = self.state.number
@@ -133,9 +149,10 @@ class Results(QObject):
     def _rerank(self) -> None:
         """What has been visited stays in the queue, and what lies ahead is ranked anew."""
 
-        def done(ranked: Sequence[Place]) -> None:
-            visited = dict.fromkeys(self.places[: (self.position or 0) + 1])
-            self.places = [*visited, *(place for place in ranked if place not in visited)]
+        def done(ranked: list[Question]) -> None:
+            visited = self.questions[: (self.position or 0) + 1]
+            self.questions = list(dict.fromkeys(visited + ranked))
+            self.places = [each.place for each in self.questions]
             self.changed.emit()
 
         if self.kind == "queue" and self.state.project is not None:

@@ -18,6 +18,7 @@ _STATUS_MARKS = {
     "accepted": ("✓", "good"),
     "flagged": ("⚑", "warning"),
     "rejected": ("✕", "muted"),
+    "removed": ("✕", "faint"),
     "error": ("!", "bad"),
 }
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextSingleLine
@@ -78,6 +79,11 @@ def percent(probability: float | None) -> str:
     if 0.995 <= probability < 1 - 1e-9:
         return ">99%"
     return "<1%" if 0 < probability < 0.005 else f"{probability:.0%}"
+
+
+def is_disputed(label: Label) -> bool:
+    """Whether the annotation is what is shown, and the model says otherwise."""
+    return label.source == "gold" and label.disagrees
 
 
 def describe(label: Label) -> str:

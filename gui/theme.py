@@ -46,6 +46,7 @@ QSplitter::handle {{ background: {window}; }}
 QLabel#muted {{ color: {muted}; }}
 QLabel#problem {{ color: {bad}; }}
 QAbstractScrollArea {{ border: none; }}
+QTableView {{ selection-background-color: {selected}; }}
 QLineEdit {{ background: {base}; border: 1px solid {line}; border-radius: 6px; padding: 4px 6px;
     placeholder-text-color: {muted}; }}
 QLineEdit#slim {{ padding: 1px 4px; }}

@@ -1,13 +1,16 @@
 """The box in which a sentence is typed, to be parsed, labelled and added to the project."""
 
 from dataclasses import replace
+from functools import partial
+from textwrap import shorten
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QFocusEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
 from thetamap.core.errors import InputError
+from thetamap.core.pipeline.labelling import typed
 from thetamap.core.project import TYPED, Place, Project
 from thetamap.core.records import Sentence
 from thetamap.gui import preferences
@@ -15,6 +18,8 @@ from thetamap.gui.results import Results
 
 if TYPE_CHECKING:
     from thetamap.core.pipeline.engine import Engine
+
+_MOST_SENTENCES = 100
 
 
 class TypingBox(QLineEdit):
@@ -40,28 +45,34 @@ class TypingBox(QLineEdit):
         self.state.workers.ask("warm up", work, failed=lambda _: None, lane="parser")
 
     def submit(self) -> None:
+        """Several sentences, as pasted text may have, are added one by one."""
         text, project = self.text().strip(), self.state.project
         if not text or project is None or not self.state.may_write():
             return
-
-        def work() -> int:
-            (labelled,) = self._engine_for(project).label([Sentence("", text, document=TYPED)])
-            if labelled.error:
-                raise InputError(labelled.error)
-            return project.append([labelled])[0]
-
-        def done(number: int) -> None:
-            self._results.show_all()
-            self.state.go(Place(number))
-            self.state.worked.emit()
-            self.state.contents_changed.emit()
-            if self.text().strip() == text:
-                self.clear()
-                self.parsed.emit()
-            self.state.noticed.emit("")
-
+        sentences = [each.text for each in typed(text, lines=preferences.load().lines)]
+        if len(sentences) > _MOST_SENTENCES or len(self.text()) == self.maxLength():
+            self.state.failed.emit("That is too much to type: save it as a text file, and open it.")
+            return
         self.state.noticed.emit("Parsing…")
-        self.state.workers.ask(f"parse {text}", work, done, lane="parser")
+        for at, sentence in enumerate(filter(str.strip, sentences)):
+            work, done = partial(self._add, project, sentence), partial(self._show, text)
+            self.state.workers.ask(f"parse {at} {text}", work, done, lane="parser")
+
+    def _add(self, project: Project, text: str) -> int:
+        (labelled,) = self._engine_for(project).label([Sentence("", text, document=TYPED)])
+        if labelled.error:
+            raise InputError(f"“{shorten(text, 50, placeholder='…')}”: {labelled.error}")
+        return project.append([labelled])[0]
+
+    def _show(self, text: str, number: int) -> None:
+        self._results.show_all()
+        self.state.go(Place(number))
+        self.state.worked.emit()
+        self.state.contents_changed.emit()
+        if self.text().strip() == text:
+            self.clear()
+            self.parsed.emit()
+        self.state.noticed.emit("T types another sentence. ↑ in that box varies this one.")
 
     def release(self) -> None:
         """Stop the parser, which may be a process. The workers must be at rest."""
@@ -79,6 +90,12 @@ class TypingBox(QLineEdit):
             self.release()
             self._engine = Engine(wanted)
         return self._engine
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Up and self.state.passage and not self.text():
+            self.setText(self.state.passage.sentence.text)
+        else:
+            super().keyPressEvent(event)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)

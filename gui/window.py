@@ -38,7 +38,7 @@ class Window(QMainWindow):
         self.commands = Actions(self, state)
         self.typing = TypingBox(self.results)
         self.banner, self.status = Banner(state), StatusBar(state)
-        self.sidebar = Sidebar(self.results, self.commands["bulk_edit"])
+        self.sidebar = Sidebar(self.results, self.commands)
         self.heading, self.sentence = Heading(state, self.commands), SentenceView(state)
         self.structure, self.alignment = StructurePane(state), AlignmentPane(state)
         self.explanation, self.readings = (
@@ -66,12 +66,12 @@ class Window(QMainWindow):
         )
         for name, pane in zip(PANES, lower, strict=True):
             self.tabs.addTab(pane, name)
-        self.tables = split({card(self.structure): 37, card(self.alignment): 63})
-        rows = {card(self.heading, self.sentence): 20, self.tables: 29, card(self.tabs): 51}
+        self.tables = split({card(self.structure): 35, card(self.alignment): 65})
+        rows = {card(self.heading, self.sentence): 20, self.tables: 31, card(self.tabs): 49}
         stack = split(rows, vertical=True)
-        whole = split({card(self.sidebar): 24, stack: 76})
+        whole = split({card(self.sidebar): 23, stack: 77})
         self._splitters = {"tables": self.tables, "stack": stack, "whole": whole}
-        self._before_enlarging: list[int] | None = None
+        self._usual_sizes: dict[str, list[int]] = {}
         centre = QWidget()
         centre.setLayout(layout := column(self.banner, whole, spacing=6))
         layout.setContentsMargins(6, 0, 6, 0)
@@ -104,6 +104,9 @@ class Window(QMainWindow):
         self.sentence.label_opened.connect(self.corrections.change_selected)
         self.alignment.label_opened.connect(self.corrections.change)
         self.alignment.words_opened.connect(self.corrections.add_argument)
+        self.results.asked.connect(self.alignment.point_at)
+        for signal in (self.results.changed, self.results.moved):
+            signal.connect(lambda: self.commands.name_acceptance(bool(self.results.layer)))
         self.typing.parsed.connect(self.alignment.setFocus)
         self.explanation.renamed.connect(lambda name: self.tabs.setTabText(0, name))
         for view in (self.sentence, self.alignment.table, self.structure.table):
@@ -130,10 +133,21 @@ class Window(QMainWindow):
         self.alignment.setFocus()
 
     def toggle_enlarged(self) -> None:
-        stack = self._splitters["stack"]
-        sentence, tables, lower = sizes = stack.sizes()
-        stack.setSizes(self._before_enlarging or [sentence, 0, tables + lower])
-        self._before_enlarging = None if self._before_enlarging else sizes
+        sentence, tables, lower = self._splitters["stack"].sizes()
+        self._toggle_sizes("stack", [sentence, 0, tables + lower])
+
+    def toggle_widened(self) -> None:
+        """A concordance needs room for its context. The predications give way to it."""
+        self._toggle_sizes("tables", [0, self.width()])
+        self._toggle_sizes("whole", [45 * self.width() // 100, 55 * self.width() // 100])
+
+    def _toggle_sizes(self, name: str, sizes: list[int]) -> None:
+        splitter = self._splitters[name]
+        if name in self._usual_sizes:
+            sizes = self._usual_sizes.pop(name)
+        else:
+            self._usual_sizes[name] = splitter.sizes()
+        splitter.setSizes(sizes)
 
     def focus_next_pane(self) -> None:
         ring = [
@@ -158,8 +172,8 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """Nothing is asked, since every edit is already on disk."""
-        if self._before_enlarging:
-            self.toggle_enlarged()
+        for name, sizes in self._usual_sizes.items():
+            self._splitters[name].setSizes(sizes)
         layout = {name: splitter.saveState() for name, splitter in self._splitters.items()}
         layout["window"] = self.saveGeometry()
         preferences.update(layout={name: bytes(each.data()) for name, each in layout.items()})

@@ -42,11 +42,13 @@ class Dialog(QDialog):
         self.introduction.setVisible(bool(self.introduction.text()))
         self.problem.hide()
         self.setMinimumWidth(int(width * theme.width("0")))
-        self.resize(self.minimumWidth(), lines * theme.line_height())
+        needed = self.heightForWidth(self.minimumWidth())
+        self.resize(self.minimumWidth(), max(needed, lines * theme.line_height()))
 
     def complain(self, problem: str) -> None:
         self.problem.setText(problem)
         self.problem.setVisible(bool(problem))
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
     def submit(self) -> None:
         """Do what the dialog is for. A `ThetamapError` is shown, and keeps the dialog open."""

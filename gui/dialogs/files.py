@@ -58,7 +58,7 @@ def _remembered(name: str) -> Path:
 
 
 class PathField(QWidget):
-    """One file to read or to write, or several files and folders to read."""
+    """One file to read or to write, one folder, or several files and folders to read."""
 
     def __init__(self, title: str, text: str = "", hint: str = "", mode: str = "open") -> None:
         super().__init__()
@@ -80,12 +80,18 @@ class PathField(QWidget):
         return [Path(name.strip()).expanduser() for name in names if name.strip()]
 
     @property
+    def path(self) -> Path | None:
+        return next(iter(self.paths), None)
+
+    @property
     def text(self) -> str:
         return os.pathsep.join(str(path.absolute()) for path in self.paths)
 
     def _choose(self) -> None:
         if self._mode == "save":
-            path = to_save(self, self._title, "model.npz", ANY)
+            path = to_save(self, self._title, "my.model", ANY)
+        elif self._mode == "folder":
+            path = folder(self, self._title)
         else:
             path = one_to_open(self, self._title)
         if path:

@@ -25,6 +25,12 @@ _MODELS = {
 _FEATURES = {"Complete: WordNet hypernyms": "complete", "Naive: parts of speech": "naive"}
 _LABELS = {"VerbNet and PropBank": "both", "VerbNet": "verbnet", "PropBank": "propbank"}
 _ALIGNMENTS = {"By heads": "heads", "As published: all words inside": "published"}
+_STARTS = {
+    "The shipped model, if the data is little": None,
+    "The shipped model": True,
+    "Nothing": False,
+}
+_TREEBANK_LEARNERS = {"IB1 with a linear model": "combined", "IB1 alone": "memory"}
 Report = list[tuple[str, int]]
 
 
@@ -44,52 +50,71 @@ class TrainDialog(Dialog):
         self.labels, self.alignment = choice(_LABELS), choice(_ALIGNMENTS)
         self.class_node = checkbox("A class node, linked to the role nodes", checked=True)
         self.class_edges = checkbox("Edges between class and features, for class inference")
+        self.extend = choice(_STARTS)
+        self.wordnet = PathField("WordNet", hint="Optional: nltk’s data folder", mode="folder")
+        self.learner = choice(_TREEBANK_LEARNERS)
+        self.lexicon = PathField("Verb lexicon", hint="Optional: AnCora-Verb")
         self.output = PathField("Save the model as", mode="save")
-        self._english: list[tuple[str, QWidget]] = [
+        self._form = Form(
+            ("&Language", self.language),
+            ("&Corpora", self.corpora),
+            self.own_work,
             ("&Annotation", self.annotation),
+            ("Ali&gnment", self.alignment),
             ("&Model", self.model),
+            ("S&tart from", self.extend),
+            ("&WordNet", self.wordnet),
             ("&Features", self.features),
             ("La&bels", self.labels),
-            ("Ali&gnment", self.alignment),
-            ("", self.class_node),
-            ("", self.class_edges),
-        ]
-        top = ("&Language", self.language), ("&Corpora", self.corpora), self.own_work
-        self._form = Form(*top, *self._english, ("&Save as", self.output))
-        self.lay_out(self._form, width=80)
-        self.language.currentIndexChanged.connect(self._enable)
-        self.model.currentIndexChanged.connect(self._enable)
-        self.class_node.toggled.connect(self._enable)
-        self._enable()
+            self.class_node,
+            self.class_edges,
+            ("L&earner", self.learner),
+            ("Le&xicon", self.lexicon),
+            ("&Save as", self.output),
+        )
+        self.lay_out(self._form, None, width=80, lines=19)
+        self.language.currentIndexChanged.connect(self._offer_options)
+        self.model.currentIndexChanged.connect(self._offer_options)
+        self.class_node.toggled.connect(self.class_edges.setEnabled)
+        self._offer_options()
 
-    def _enable(self) -> None:
-        for _, field in self._english:
-            self._form.rows.setRowVisible(field, self.language.currentData())
-        is_published = self.model.currentData() in ("ML", "SEM")
-        self.class_node.setEnabled(is_published)
-        self.class_edges.setEnabled(is_published and self.class_node.isChecked())
+    def _offer_options(self) -> None:
+        """Only those that the chosen model has."""
+        model = self.model.currentData() if self.language.currentData() else None
+        published = self.features, self.labels, self.class_node, self.class_edges
+        for fields, applies in (
+            ((self.annotation, self.alignment, self.model), model is not None),
+            ((self.extend, self.wordnet), model == "default"),
+            (published, model in ("ML", "SEM")),
+            ((self.learner, self.lexicon), model is None),
+        ):
+            for field in fields:
+                self._form.rows.setRowVisible(field, applies)
 
     def submit(self) -> None:
         project = self._state.project if self.own_work.isChecked() else None
         if not self.corpora.paths and project is None:
             raise InputError("Choose a corpus to learn from, or the open project.")
-        if not self.output.paths:
+        if not self.output.path:
             raise InputError("Say where to save the model.")
-        output = self.output.paths[0].absolute()
+        output = self.output.path.absolute()
         for path in (*self.corpora.paths, *self.annotation.paths, output.parent):
             if not path.exists():
                 raise InputError("no such file or folder", path)
         if self.output.edit.isModified() and not may_replace(self, output):
             raise InputError("Choose another name for the model.")
-        train = partial(_spanish_or_catalan, self.corpora.paths, output)
+        options = {"learner": self.learner.currentData(), "lexicon": self.lexicon.path}
+        train = partial(_spanish_or_catalan, self.corpora.paths, output, options)
         if self.language.currentData():
             options = {
                 "learner": self.model.currentData(),
+                "alignment": self.alignment.currentData(),
+                "extend": self.extend.currentData(),
+                "wordnet": self.wordnet.path,
                 "features": self.features.currentData(),
                 "labels": self.labels.currentData(),
-                "alignment": self.alignment.currentData(),
-                "class_node": self.class_node.isChecked() or not self.class_node.isEnabled(),
-                "class_edges": self.class_edges.isChecked() and self.class_edges.isEnabled(),
+                "class_node": self.class_node.isChecked(),
+                "class_edges": self.class_edges.isChecked() and self.class_node.isChecked(),
             }
             train = partial(_english, self.corpora.paths, output, self.annotation.paths, options)
         window, use = self._window, self._use
@@ -116,11 +141,15 @@ def _english(
 
 
 def _spanish_or_catalan(
-    corpora: list[Path], output: Path, extra: Iterable[Sentence], progress: Progress
+    corpora: list[Path],
+    output: Path,
+    options: dict[str, Any],
+    extra: Iterable[Sentence],
+    progress: Progress,
 ) -> Report:
-    from thetamap.core.pipeline.ancora_training import train
+    from thetamap.core.pipeline.ancora_training import TrainOptions, train
 
-    return train(corpora, output, extra=extra, progress=progress).rows()
+    return train(corpora, output, TrainOptions(**options), extra, progress).rows()
 
 
 class TrainedDialog(Dialog):

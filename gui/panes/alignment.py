@@ -6,10 +6,21 @@ from typing import NamedTuple
 from PySide6.QtCore import QRect, Signal
 
 from thetamap.core.project import Place, edits
+from thetamap.core.project.edits import LEFT_OUT, Layer
 from thetamap.core.records import Argument, Label, Predicate, Sentence, Span
 from thetamap.gui.panes.pane import Pane
 from thetamap.gui.passage import Passage, Selection, overlaps
-from thetamap.gui.runs import SPACE, Run, badge, describe, meaning, muted, role_chip, status_mark
+from thetamap.gui.runs import (
+    SPACE,
+    Run,
+    badge,
+    describe,
+    is_disputed,
+    meaning,
+    muted,
+    role_chip,
+    status_mark,
+)
 from thetamap.gui.state import State
 from thetamap.gui.table import Cell, Column, Row, Table, cell, probability_cell
 from thetamap.gui.widgets import Line, column, row
@@ -27,13 +38,13 @@ class Item(NamedTuple):
 def _columns(sentence: Sentence) -> tuple[Column, ...]:
     is_english = sentence.language == "en"
     return (
-        Column("Slot" if is_english else "Function", 11, 2),
-        Column("Filler", 12, 5),
-        Column("Feature", 9, 2),
+        Column("Slot" if is_english else "Function", 12, 1),
+        Column("Filler", 17, 5),
+        Column("Feature", 10, 1),
         Column("PropBank" if is_english else "Argument", 13),
-        Column("VerbNet 3.2" if is_english else "AnCora", 17, 2),
+        Column("VerbNet 3.2" if is_english else "AnCora", 19, 2),
         Column("p", 6.5),
-        Column("Given by", 15, 3) if sentence.annotation else Column("Given by", 9.5),
+        Column("Given by", 13, 3) if sentence.annotation else Column("Given by", 9.5),
     )
 
 
@@ -52,6 +63,18 @@ class AlignmentPane(Pane):
         self.setFocusProxy(self.table)
         self.setLayout(column(self.table, row(self.detail, margin=0, indent=7)))
 
+    @property
+    def layer(self) -> Layer:
+        """Of the label in the current cell."""
+        if self.state.argument is None:
+            return "class"
+        return "propbank" if self.table.currentIndex().column() == PROPBANK else "role"
+
+    def point_at(self, layer: Layer) -> None:
+        """Put the keyboard on the current row's label of this layer."""
+        self.table.go_to(self.table.current, PROPBANK if layer == "propbank" else ROLE)
+        self.setFocus()
+
     def cell_area(self, at_column: int) -> QRect:
         """Where a cell of the current row is on the screen."""
         index = self.table.model().index(max(self.table.currentIndex().row(), 0), at_column)
@@ -68,6 +91,8 @@ class AlignmentPane(Pane):
             current = Item(selection.verb, None, selection.words)
             if selection.argument is not None or all(each.value != current for each in rows):
                 current = Item(selection.verb, selection.argument)
+        if current and not self.table.is_clicked:
+            self.table.reveal([at for at, each in enumerate(rows) if each.value[0] == current.verb])
         self.table.go_to(current, None if self.table.currentIndex().isValid() else ROLE)
         self.detail.show_runs(list(self._details(current)))
 
@@ -98,11 +123,8 @@ class AlignmentPane(Pane):
     def _open(self, item: Item) -> None:
         if item.words:
             self.words_opened.emit()
-        elif item.argument is None:
-            self.label_opened.emit("class")
         else:
-            is_propbank = self.table.currentIndex().column() == PROPBANK
-            self.label_opened.emit("propbank" if is_propbank else "role")
+            self.label_opened.emit(self.layer)
 
 
 def _opinions(layer: str, label: Label) -> Iterator[Run]:
@@ -114,6 +136,8 @@ def _opinions(layer: str, label: Label) -> Iterator[Run]:
 def _hint(passage: Passage | None) -> str:
     if passage is None:
         return "Select a sentence to see its verbs' classes and roles."
+    if passage.sentence.error == LEFT_OUT:
+        return "This sentence is left out of exports and training. Shift+Del brings it back."
     cause = passage.sentence.error or "this reading has no verb"
     return f"{cause[:1].upper()}{cause[1:].rstrip('.')}. Press J for the next sentence."
 
@@ -149,13 +173,12 @@ def _verb_cells(verb: Predicate) -> tuple[Cell, ...]:
         title += [badge("backed off", "warning"), SPACE]
     if verb.comment:
         title += [badge("comment", "accent"), SPACE]
-    name = [Run(label.value, "strong") if label.value else Run("no class", ink="faint")]
+    name = Run(label.value, "strong") if label.value else Run("no class", ink="faint")
     if verb.successor:
         title.append(muted(f" 3.4: {verb.successor}", "small"))
     tip = "\n".join(filter(None, [verb.name, verb.status, verb.backoff, verb.comment]))
-    chosen = cell(*name, tip=f"{describe(label)}\n{meaning(label.value)}".strip())
     heading = cell(*title, span=4, tip=tip), Cell(), Cell(), Cell()
-    return *heading, chosen, _certainty(label), _given_by(label)
+    return *heading, _label_cell(label, name), _certainty(label), _given_by(label)
 
 
 def _argument_cells(passage: Passage, argument: Argument) -> tuple[Cell, ...]:
@@ -176,8 +199,11 @@ def _argument_cells(passage: Passage, argument: Argument) -> tuple[Cell, ...]:
     )
 
 
-def _label_cell(label: Label) -> Cell:
-    return cell(role_chip(label.value), tip=f"{describe(label)}\n{meaning(label.value)}".strip())
+def _label_cell(label: Label, name: Run | None = None) -> Cell:
+    tip = f"{describe(label)}\n{meaning(label.value)}".strip()
+    return cell(
+        name or role_chip(label.value), Run(" ≠" * is_disputed(label), "tag", "bad"), tip=tip
+    )
 
 
 def _certainty(*labels: Label) -> Cell:
@@ -194,7 +220,7 @@ def _given_by(*labels: Label) -> Cell:
     if "user" in sources:
         return cell(Run("you", "tag", "good"), tip=tip)
     if rivals := [label.model or "none" for label in labels if label.disagrees]:
-        return cell(Run(f"gold ≠ {', '.join(rivals)}", "tag", "bad"), tip=tip)
+        return cell(Run(f"model: {', '.join(rivals)}", "small", "bad"), tip=tip)
     return cell(muted("gold = model" if "gold" in sources else "model", "small"), tip=tip)
 
 

@@ -46,9 +46,13 @@ class Heading(Pane):
             control.setVisible(count > 1)
 
 
+def origin_of(identifier: str, document: str) -> str:
+    return identifier if identifier.startswith(document) else f"{identifier} · {document}"
+
+
 def _origin(passage: Passage) -> Iterator[Run]:
     sentence, parse = passage.sentence, passage.parse
-    yield muted(f"{sentence.document} · {sentence.id}  ", "small")
+    yield muted(f"{origin_of(sentence.id, sentence.document)}  ", "small")
     marks = [
         (parse.source, badge(PARSERS.get(parse.source, parse.source))),
         (sentence.language == "es", badge("Spanish")),

@@ -84,7 +84,7 @@ class OverviewPane(Pane):
         self.layer = Switch(["Roles", "PropBank"], self.refresh)
         self.title, self.canvas = Line(), Canvas("Slots against roles")
         self.progress: Table[str] = Table(
-            "Progress", (Column("Progress", 14, 1), Column("Verbs", 14))
+            "Progress", (Column("Progress", 16), Column("Verbs", 12, 1))
         )
         self._asked: object = None
         self._scope: dict[str, str | None] = {}

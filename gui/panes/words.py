@@ -11,7 +11,7 @@ from thetamap.core.parsing.tokens import markup_spans
 from thetamap.core.records import Argument, Predicate, Span
 from thetamap.gui import theme
 from thetamap.gui.passage import Passage, covers
-from thetamap.gui.runs import UNCERTAIN, Run
+from thetamap.gui.runs import UNCERTAIN, Run, is_disputed
 from thetamap.gui.theme import FontName
 
 
@@ -53,7 +53,7 @@ def tag_of(item: Predicate | Argument) -> Run:
         return Run("", "tag")
     else:
         label, text, ink = item.verb_class, item.verb_class.value or "", "text"
-    if text and label.source == "gold" and label.disagrees:
+    if text and is_disputed(label):
         text += " ≠"
     elif text and label.source == "model" and (label.probability or 1) < UNCERTAIN:
         text += "?"

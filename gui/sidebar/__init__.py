@@ -1,5 +1,6 @@
 """The list on the left: all sentences, a concordance, or a queue."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
@@ -31,21 +32,21 @@ _ORDERS: dict[str, Order | None] = {
 
 
 class Sidebar(QWidget):
-    def __init__(self, results: Results, bulk_edit: QAction) -> None:
+    def __init__(self, results: Results, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self.results = results
-        self.query = QLineEdit(placeholderText="Search: lemma:break p<0.8", clearButtonEnabled=True)
+        self.query = QLineEdit(placeholderText="Search, as in lemma:break", clearButtonEnabled=True)
         self.query.setAccessibleName("Search")
         self.query.addAction(icons.icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self.mode = Switch(["All", "Review queue"], self._switch)
         self.count = Line(right=True)
         self.table: Table[int] = Table("Sentences", SENTENCES, lines=2)
-        self._bulk_edit = action_button(bulk_edit, text=True)
+        self._bulk_edit = action_button(actions["bulk_edit"], text=True)
         self._pause = QTimer(self, singleShot=True, interval=250)
         self.setFocusProxy(self.table)
         self.setLayout(
             column(
-                row(self.query, self._menu_button(), margin=3),
+                row(self.query, self._menu_button(), action_button(actions["widen"]), margin=3),
                 row(self.mode, self.count, self._bulk_edit, margin=3),
                 self.table,
             )

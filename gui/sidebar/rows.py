@@ -3,14 +3,17 @@
 from collections.abc import Iterator
 
 from thetamap.core.errors import ThetamapError
-from thetamap.core.project import Project, search
+from thetamap.core.project import Project, edits, index, search
+from thetamap.gui import theme
+from thetamap.gui.panes.heading import origin_of
 from thetamap.gui.panes.words import without_markup
 from thetamap.gui.results import Results
 from thetamap.gui.runs import SPACE, UNCERTAIN, Run, muted, percent, role_chip, status_mark
 from thetamap.gui.table import Cell, Column, Row
 
 SENTENCES = (Column("", 3), Column("", 20, 1), Column("", 6))
-CONCORDANCE = (Column("", 3), Column("", 9, 2), Column("", 21, 3), Column("", 6))
+CONCORDANCE = (Column("", 3), Column("", 10, 2), Column("", 21, 3), Column("", 6))
+_NOTES = {"error": " · no reading", "empty": " · no verb", "removed": " · left out", "new": ""}
 
 
 def make_row(project: Project, results: Results, at: int) -> Row[int]:
@@ -23,32 +26,40 @@ def make_row(project: Project, results: Results, at: int) -> Row[int]:
 def _row(project: Project, results: Results, at: int) -> Row[int]:
     place = results.place(at)
     if results.kind == "all":
-        (row,) = project.rows_of([place.sentence])
-        note = {"error": " · no reading", "empty": " · no verb", "new": ""}
-        below = f"{row.id} · {row.document}{note.get(row.status, f' · {row.status}')}"
-        text = Cell((Run(without_markup(row.text)),), below=(muted(below, "small"),))
-        return Row(at, (_status(row.status), text, _certainty(row.certainty)))
+        return Row(at, _sentence_cells(*project.rows_of([place.sentence])))
     (line,) = search.concordance(project, [place], results.query)
     before, after = without_markup(line.left)[-90:], without_markup(line.right)[:90]
-    labels = tuple(_labels(line))
+    labels, status, certainty = tuple(_labels(line)), line.status, line.certainty
     if results.kind == "disagreements":
         found = results.disagreements[at]
         labels = (role_chip(found.ours), muted(" theirs ", "small"), role_chip(found.theirs))
+    elif results.kind == "queue" and line.predicate and (layer := results.questions[at].layer):
+        label = edits.label_of(line.predicate, line.argument, layer)
+        name = Run(label.value or "no class", "tag") if layer == "class" else role_chip(label.value)
+        labels = (name, muted(f" {edits.LAYER_NAMES[layer]} · {line.lemma}", "small"))
+        certainty = label.probability if label.user is None else None
+        status = status if label.user is None else "accepted"
     tip = f"{before}{line.keyword}{after}"
     keyword = Run(without_markup(line.keyword), "strong", "accent")
     left = Cell((Run(before.rstrip()),), tip, right=True, below=(muted(line.id, "small"),))
     right = Cell((keyword, Run(after)), tip, below=labels)
-    return Row(at, (_status(line.status), left, right, _certainty(line.certainty)))
+    return Row(at, (_status(status), left, right, _certainty(certainty)))
+
+
+def _sentence_cells(row: index.Row) -> tuple[Cell, ...]:
+    below = origin_of(row.id, row.document) + _NOTES.get(row.status, f" · {row.status}")
+    text = Run(without_markup(row.text), ink="faint" if row.status == "removed" else "text")
+    cell = Cell((text,), row.text, below=(muted(below, "small"),))
+    return _status(row.status), cell, _certainty(row.certainty)
 
 
 def _labels(line: search.Line) -> Iterator[Run]:
-    if line.slot:
-        yield from (
-            role_chip(line.role or line.propbank),
-            SPACE,
-            muted(f"{line.filler} · ", "small"),
-        )
-    yield muted(line.verb_class or line.lemma or "", "small")
+    if line.argument:
+        yield from (role_chip(line.role or line.propbank), muted(f" {line.lemma} · ", "small"))
+    yield muted(line.verb_class or ("no class" if line.predicate else ""), "small")
+    for each in line.predicate.arguments if line.predicate and not line.argument else ():
+        if each.role.value:
+            yield from (SPACE, Run(each.role.value, "tag", theme.role_ink(each.role.value)))
 
 
 def _status(status: str) -> Cell:

@@ -22,6 +22,8 @@ class CellDelegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         area, state, cell = option.rect, option.state, self._model.cell(index)
         is_selected = state & QStyle.StateFlag.State_Selected
+        # Smoothed edges would show as seams between cells where the screen is scaled.
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         if ground := "selected" if is_selected else self._model.rows[index.row()].ground:
             painter.fillRect(area, theme.colour(ground))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

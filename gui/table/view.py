@@ -106,6 +106,12 @@ class Table(QTableView, Generic[T]):
         self.setAutoScroll(True)
         self._quiet = False
 
+    def reveal(self, rows: Sequence[int]) -> None:
+        """Scroll as little as shows these rows, or as many of the first as fit."""
+        self.executeDelayedItemsLayout()
+        for at in (rows[-1], rows[0]):
+            self.scrollTo(self._model.index(at, 0))
+
     def go_to(self, value: T | None, column: int | None = None) -> None:
         found = (at for at in range(len(self.rows)) if self.rows[at].value == value)
         self.set_current(next(found, None), column)
@@ -121,9 +127,13 @@ class Table(QTableView, Generic[T]):
     def _fit_columns(self) -> None:
         columns, unit = self._model.columns, theme.width("0")
         needed = sum(column.width for column in columns) * unit
-        room, shares = self.viewport().width(), sum(column.stretch for column in columns)
-        for at, column in enumerate(columns):
-            extra = (room - needed) * column.stretch / shares if shares else 0
+        room = self.viewport().width()
+        # A lack of room is borne by the stretching columns alike.
+        shares = [
+            each.stretch and (each.stretch if room > needed else each.width) for each in columns
+        ]
+        for at, (column, share) in enumerate(zip(columns, shares, strict=True)):
+            extra = (room - needed) * share / (sum(shares) or 1)
             self.setColumnWidth(at, int(max(column.width * unit + extra, column.width * unit / 2)))
 
     def focusInEvent(self, event: QFocusEvent) -> None:

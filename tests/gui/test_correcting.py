@@ -4,6 +4,8 @@ import json
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from thetamap.core.project import edits
+
 
 def test_open_select_correct_undo_redo_reopen_export(start, corpus, tmp_path):
     user = start()
@@ -28,6 +30,8 @@ def test_open_select_correct_undo_redo_reopen_export(start, corpus, tmp_path):
     user.press("Ctrl+S")
     user.window.close()
     user = start().open(tmp_path / "work.thetamap")
+    assert user.state.number == 2  # Where the work stopped.
+    user.press("K")
     user.export(tmp_path / "out.jsonl")
     user.export(tmp_path / "out.csv")
 
@@ -133,14 +137,42 @@ def test_a_correction_refreshes_the_verb_s_other_sentences(user):
     assert opinion() != before
 
 
-def test_the_queue_puts_the_least_certain_first(user):
+def test_the_queue_asks_about_one_label_at_a_time_least_certain_first(user):
+    def decided():
+        return [
+            (each.field, each.position)
+            for sentence in user.state.project.sentences()
+            for each in edits.decisions(sentence)
+        ]
+
     user.press("Q")
-    project, places = user.state.project, user.window.results.places
-    certainties = [row.certainty for row in project.rows_of(place.sentence for place in places)]
-    assert len(certainties) == 5
-    assert certainties == sorted(certainties)
-    user.press(*"AAAAA")
-    assert {row.status for row in project.rows(0, 5)} == {"accepted"}
+    place, layer = user.window.results.questions[0]
+    label = edits.label_of(user.state.verb, user.state.argument, layer)
+    assert label.probability == min(row.certainty for row in user.state.project.rows(0, 5))
+    assert (user.state.place, user.window.alignment.layer) == (place, layer)
+    user.press("A")
+    assert decided() == [(layer, place.sentence)]
+
+    number = user.state.number
+    user.press("Shift+A")
+    assert user.state.project.rows_of([number])[0].status == "accepted"
+    user.wait(lambda: all(each.sentence != number for each in user.window.results.places[3:]))
+
+
+def test_a_data_set_is_built_from_typed_sentences(start, tmp_path):
+    user = start()
+    user.press("Ctrl+N")
+    user.enter("T", "Ada opened the gate. The gtae opened.")
+    user.press("Shift+Del", "T", "Up")
+    assert user.window.typing.text() == "The gtae opened."
+    user.window.typing.setText("The gate opened.")
+    user.press("Return")
+    user.export(tmp_path / "out.jsonl")
+    lines = (tmp_path / "out.jsonl").read_text("utf-8").splitlines()
+    assert [json.loads(line)["text"] for line in lines] == [
+        "Ada opened the gate.",
+        "The gate opened.",
+    ]
 
 
 def test_a_bulk_edit_is_previewed_and_is_one_undo_step(user):

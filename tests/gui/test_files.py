@@ -32,6 +32,14 @@ def submenu(user, name):
     return menu.actions()
 
 
+def test_a_real_profile_shows_its_first_sentence_while_the_rest_loads(start, data):
+    user = start()
+    user.window.documents.open([data / "redwoods" / "wsj20"])
+    user.qtbot.waitUntil(lambda: user.state.verb is not None, timeout=60_000)
+    assert (user.state.passage.sentence.id, user.state.workers.busy) == ("22000001", "Labelling")
+    assert user.state.verb.verb_class.source == "model"
+
+
 def test_a_dropped_corpus_opens_and_is_among_the_recent(start, corpus):
     user, data = start(), QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(corpus))])
@@ -146,9 +154,10 @@ def test_annotation_stands_beside_prediction_and_a_slot_is_realigned(user, tmp_p
     user.dialog.sources.edit.setText(str(tmp_path / "gold.conll"))
     user.confirm()
     rows = user.window.alignment.table.texts()
-    assert rows[2][4] == "Result"
-    assert "≠" in rows[2][-1]
+    assert rows[2][4] == "Result ≠"
+    assert rows[2][-1].startswith("model: ")
     assert (rows[3][1], rows[3][-1]) == ("today", "annotation only")
+    assert user.state.project.has_work
     user.press("S")
     user.enter("L", "today")
     assert "ARGM-TMP" in [each.propbank.user for each in user.state.verb.arguments]

@@ -117,7 +117,8 @@ def test_the_graph_is_linked_to_the_selection(user):
 
 
 def test_the_derivation_is_drawn_where_there_is_one(start, corpus):
-    tree = '(1 sb-hd_mc_c 0 0 2 (2 the_1 0 0 1 ("the")) (3 child_n1 0 1 2 ("child" 7 "+FROM \\"4\\" +TO \\"9\\"")))'
+    child = '(3 child_n1 0 1 2 ("child" 7 "+FROM \\"4\\" +TO \\"9\\""))'
+    tree = f'(1 sb-hd_mc_c 0 0 2 (2 the_1 0 0 1 ("the")) {child})'
     corpus.write_text(corpus.read_text("utf-8").replace("> ]\n", f"> ] ;  {tree}\n", 1), "utf-8")
     user = start().open(corpus)
     graph = user.window.graph
@@ -134,6 +135,7 @@ def test_readings_are_narrowed_compared_and_chosen(start, cases):
     user = start().open(cases / "ace-output.txt")
     pane, (first, second) = user.window.readings, user.state.passage.sentence.parses
     user.press("2")
+    pane.fold.setChecked(False)
     assert [row.value[0] for row in pane.table.rows] == [0, 1]
     pane.view.buttons["Side by side"].click()
     assert any(run.lit for row in pane.paired.rows for cell in row.cells for run in cell.runs)
@@ -188,6 +190,15 @@ def test_the_heat_map_clicks_through_and_progress_follows(user):
     assert [place.sentence for place in user.window.results.places] == [2]
 
 
+def test_the_list_widens_into_a_concordance_and_back(user):
+    before = user.window.sidebar.width()
+    user.press("E", "Shift+B")
+    assert user.window.sidebar.width() > 1.5 * before
+    assert user.window.sidebar.table.texts()[1][1].startswith("The storm")
+    user.press("Shift+B")
+    assert user.window.sidebar.width() == before
+
+
 def test_hidden_panes_do_no_work(user):
     user.press("J")
     assert user.window.graph.canvas.drawing is None
@@ -213,7 +224,7 @@ def test_lemmas_stand_in_for_words(start, cases):
     user = start().open(cases / "no-offsets.mrs")
     assert [word.text for word in user.window.sentence.setting.words] == ["the", "vase", "break"]
     user.click_word("vase")
-    assert user.state.argument.role.value == "Patient"
+    assert user.state.argument.filler == "_vase_n_1"
 
 
 def test_ill_formed_and_backed_off_are_marked(start, cases):
@@ -233,7 +244,8 @@ def test_a_user_s_text_is_never_markup(start, cases):
 def test_markup_is_dimmed_and_offsets_count_code_points(start, tmp_path):
     path = tmp_path / "wiki.ace"
     path.write_text(
-        "SENT: 🥧🥧 ⌊>Rain>⌋ fell.\n[ LTOP: h0 INDEX: e2 RELS: < [ _rain_n_1<5:9> LBL: h7 ARG0: x3 ] "
+        "SENT: 🥧🥧 ⌊>Rain>⌋ fell.\n"
+        "[ LTOP: h0 INDEX: e2 RELS: < [ _rain_n_1<5:9> LBL: h7 ARG0: x3 ] "
         "[ _fall_v_1<12:16> LBL: h1 ARG0: e2 ARG1: x3 ] > HCONS: < h0 qeq h1 > ]\n",
         "utf-8",
     )

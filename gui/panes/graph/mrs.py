@@ -18,7 +18,7 @@ def variable_run(variable: str, selection: Selection) -> Run:
 class MrsDrawing(Drawing):
     """Its spots are EPs' positions and variables' names."""
 
-    smallest = 1.0
+    smallest = largest = 1.0
 
     def __init__(self, graph: Graph, selection: Selection, width: float) -> None:
         super().__init__()

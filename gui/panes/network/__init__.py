@@ -50,7 +50,7 @@ class NetworkView(QWidget):
         save = button("Save as a picture, BIF, XMLBIF or NET…", self.save, "save")
         tools = row(self.verb, self.legend, self.reset, *self.canvas.zoom_buttons(), save, margin=2)
         beside = panel(row(self.side, None, margin=2), row(self.caption, indent=7), self.table)
-        self.setLayout(column(split({panel(tools, self.canvas): 68, beside: 32}, ruled=True)))
+        self.setLayout(column(split({panel(tools, self.canvas): 65, beside: 35}, ruled=True)))
         self.setFocusProxy(self.canvas)
         self.canvas.clicked.connect(self._pick)
         self.table.clicked.connect(lambda: self._fix(self.table.current))
@@ -108,7 +108,7 @@ class NetworkView(QWidget):
         self.caption.show_runs([])
         self.table.hint = "Click a node’s title to see its values and its table." * bool(inference)
         if not inference or not explanation or (self.side.value != WHY and node is None):
-            self.table.show_rows([], tables.VALUES)
+            self.table.show_rows([], tables.REASONS if self.side.value == WHY else tables.VALUES)
         elif node and self.side.value == VALUES:
             self.caption.show_runs([Run(node, "tag"), muted("  click a value to fix it", "small")])
             self.table.show_rows(tables.value_rows(inference, node), tables.VALUES)

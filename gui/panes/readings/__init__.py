@@ -27,7 +27,7 @@ class ReadingsPane(Pane):
         self.pair = QComboBox(), QComboBox()
         for box, side in zip(self.pair, ("Left", "Right"), strict=True):
             box.setAccessibleName(f"{side} reading")
-        self.table: Table[rows.Spot] = Table("Readings", rows.RANKED)
+        self.table: Table[rows.Spot] = Table("Readings", rows.RANKED, lines=2)
         self.paired: Table[None] = Table("Two readings", rows.PAIRED)
         self.decisions: Table[Decision] = Table("Decisions", rows.DECISIONS)
         self._pairing = panel(row(*self.pair, margin=2, spacing=10), self.paired)
@@ -42,7 +42,7 @@ class ReadingsPane(Pane):
             spacing=10,
         )
         left = panel(tools, self.table, self._pairing)
-        self.setLayout(column(split({left: 71, self.decisions: 29}, ruled=True)))
+        self.setLayout(column(split({left: 67, self.decisions: 33}, ruled=True)))
         self.setFocusProxy(self.table)
         self.fold.toggled.connect(self.refresh)
         self.table.picked.connect(lambda spot: self._go(*spot))

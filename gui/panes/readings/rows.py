@@ -5,19 +5,19 @@ from itertools import zip_longest
 
 from thetamap.core.pipeline import readings
 from thetamap.core.pipeline.readings import Decision
-from thetamap.core.records import Argument, Label, Predicate, Sentence
+from thetamap.core.records import Argument, Label, Parse, Predicate, Sentence
+from thetamap.gui import theme
 from thetamap.gui.panes.heading import PARSERS
 from thetamap.gui.passage import Passage
-from thetamap.gui.runs import SPACE, Run, muted, percent, role_chip
+from thetamap.gui.runs import SPACE, Run, muted, percent
 from thetamap.gui.table import Cell, Column, Row, cell
 
 RANKED = (
-    Column("Rank", 5.5),
-    Column("Reading", 9),
+    Column("Rank", 6.5),
+    Column("No.", 6.5),
     Column("Parser", 7.5),
     Column("Nets", 7),
-    Column("Class", 24, 1),
-    Column("Roles", 30, 4),
+    Column("Class and roles", 50, 1),
 )
 PAIRED = (Column("", 30, 1), Column("", 30, 1))
 DECISIONS = (Column("Decide", 10), Column("", 20, 1), Column("In", 4))
@@ -29,8 +29,8 @@ def ranked_rows(sentence: Sentence, groups: Sequence[Sequence[int]]) -> Iterator
     """A row for each verb of each group. What differs from the first group is lit."""
     ranks = {reading: rank for rank, reading in enumerate(readings.ranking(sentence), 1)}
     for number, group in enumerate(groups):
-        parse = sentence.parses[group[0]]
-        differing = readings.differences(parse, sentence.parses[groups[0][0]])[0]
+        parse, first = sentence.parses[group[0]], sentence.parses[groups[0][0]]
+        differing = readings.differences(parse, first)[0]
         ground = "band" if number % 2 else None
         scores = "\n".join(_scores(sentence, each, ranks[each]) for each in group)
         more = muted(f" +{len(group) - 1}" if group[1:] else "", "small")
@@ -46,16 +46,18 @@ def ranked_rows(sentence: Sentence, groups: Sequence[Sequence[int]]) -> Iterator
         if not parse.predicates:
             yield Row((group[0], None), (*head, cell(muted("no verb", "italic"))), ground)
         for at, verb in enumerate(parse.predicates):
-            roles = [
-                run
-                for place, argument in enumerate(verb.arguments)
-                for run in (*_role(argument, (at, place) in differing), Run("  "))
-            ]
+            roles: list[Run] = []
+            for place, argument in enumerate(verb.arguments):
+                word = _head_word(sentence, argument)
+                roles += [*_role(argument, (at, place) in differing, word), Run("    ")]
+            for argument in _lacked(verb, first):
+                word = _head_word(sentence, argument)
+                roles += [Run(f"without {word}", "italic", "muted", lit=True), Run("    ")]
             tip = "\n".join(
                 f"{each.slot} {each.filler}: {_name(each) or '–'}" for each in verb.arguments
             )
-            labels = cell(*_class(verb, (at, None) in differing)), cell(*roles, tip=tip)
-            yield Row((group[0], at), (*head, *labels), ground)
+            labels = Cell(tuple(_class(verb, (at, None) in differing)), tip, below=tuple(roles))
+            yield Row((group[0], at), (*head, labels), ground)
             head = (Cell(),) * len(head)
 
 
@@ -65,7 +67,13 @@ def paired_rows(sentence: Sentence, one: int, other: int) -> Iterator[Row[None]]
     differing = readings.differences(passages[0].parse, passages[1].parse)
     sides = [dict(_lines(*each)) for each in zip(passages, differing, strict=True)]
     for key in sorted(sides[0].keys() | sides[1].keys()):
-        cells = tuple(side.get(key, cell(Run("   –", ink="faint"))) for side in sides)
+        # A slot that only one of the two has is a difference, even if its role is the same.
+        slot = Run(key[2], "small", "muted", lit=not all(key in side for side in sides))
+        start = (Run("   "), slot, Run("  ")) if key[2] else ()
+        cells = tuple(
+            cell(*start, *side[key]) if key in side else cell(Run("   –", ink="faint"))
+            for side in sides
+        )
         yield Row(None, cells, "band" if key[1] < 0 else None)
     own = [_links(passage) for passage in passages]
     only = [[link for link in links if link not in others] for links, others in (own, own[::-1])]
@@ -94,17 +102,14 @@ def decision_rows(
 
 def _lines(
     passage: Passage, differing: Collection[readings.Place]
-) -> Iterator[tuple[tuple[int, int, str], Cell]]:
+) -> Iterator[tuple[tuple[int, int, str], list[Run]]]:
     for at, verb in enumerate(passage.verbs):
         start = verb.span[0] if verb.span else at
-        yield (start, -1, ""), cell(*_class(verb, (at, None) in differing))
+        yield (start, -1, ""), _class(verb, (at, None) in differing)
         for place, each in enumerate(verb.arguments):
             words = passage.words(passage.span_of(each)) or each.filler
             role = _role(each, (at, place) in differing, words)
-            yield (
-                (start, each.head[0] if each.head else place, each.slot),
-                cell(muted(f"   {each.slot}  ", "small"), *role),
-            )
+            yield (start, each.head[0] if each.head else place, each.slot), role
 
 
 def _links(passage: Passage) -> list[str]:
@@ -126,10 +131,22 @@ def _class(verb: Predicate, differs: bool) -> list[Run]:
     return [Run(f"{verb.lemma}  ", "strong"), name, _certainty(verb.verb_class)]
 
 
-def _role(argument: Argument, differs: bool, words: str = "") -> list[Run]:
+def _lacked(verb: Predicate, other: Parse) -> list[Argument]:
+    """The labelled arguments that another reading gives the same verb, and this one does not."""
+    heads = {each.head for each in verb.arguments}
+    twins = (each for each in other.predicates if each.span and each.span == verb.span)
+    return [a for twin in twins for a in twin.arguments if _name(a) and a.head not in heads]
+
+
+def _head_word(sentence: Sentence, argument: Argument) -> str:
+    word = sentence.text[slice(*argument.head)] if argument.head else ""
+    return word or argument.filler.removeprefix("_").partition("_")[0]
+
+
+def _role(argument: Argument, differs: bool, words: str) -> list[Run]:
     label = argument.role if argument.role.value else argument.propbank
-    filler = argument.filler.removeprefix("_").partition("_")[0]
-    return [role_chip(label.value), _certainty(label), SPACE, Run(words or filler, lit=differs)]
+    name = Run(label.value or "–", "tag", theme.role_ink(label.value))
+    return [Run(words, lit=differs), SPACE, name, _certainty(label)]
 
 
 def _certainty(label: Label) -> Run:
