@@ -84,7 +84,7 @@ class Argument(_Record, frozen=True):
     """A filled slot of a predicate."""
 
     slot: str
-    """ARG1 to ARG4, a modifier's predicate, or a syntactic function."""
+    """ARG1 to ARG4, a modifier's predicate, "subject" if `understood`, or a syntactic function."""
     filler: str = ""
     """The predicate (English) or lemma of the word that heads the filler."""
     head: Span | None = None

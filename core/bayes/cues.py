@@ -3,6 +3,7 @@
 A class cue is a scope, a tab, and a statement that the window shows as it is.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from thetamap.core.lexicon import verbnet
 from thetamap.core.lexicon.verbnet import Membership
 from thetamap.core.slots.usage import Filler, Usage
 
+_SOMEONE = frozenset(("person", "name", "personal pronoun", "they"))
 REGISTERS = NEWS, EVERYDAY = "news", "everyday"
 
 
@@ -64,9 +66,7 @@ def standing(lemma: str, sense: str, classes: tuple[str, ...]) -> tuple[Floats, 
             member, phrasal = members[class_id]
             prior.append((1 + member.frequency) ** 0.5)
             said.append(f"the class has {_rough(len(member.senses))} of the verb's WordNet senses")
-            said.append(
-                f"the class has {_rough(len(lexicon.classes[top].members) // 8 * 8)} members"
-            )
+            said.append(f"the class has {_rough(max(lexicon.sizes[top], 8))} members".replace("5–8", "up to 8"))
             if phrasal:
                 said.append("the class lists the verb with its particle")
             if member.rank:
@@ -160,6 +160,8 @@ def _statements(options: Options) -> tuple[list[str], list[str]]:
             f"{name} is {filler.kind}",
             f"{name} is “{filler.lemma}”",
         ]
+        if filler.kind in _SOMEONE:
+            shared.append(f"{name} is someone")
         shared += [f"{name} is a kind of {hypernym}" for hypernym in filler.hypernyms]
         particular += [f"{name} has {each}" for each in filler.dependents]
     return shared, particular
@@ -189,6 +191,7 @@ def propbank_cues(options: Options, familiar: bool) -> list[list[str]]:
         distance = _signed(filler.distance)
         role = options.frame_role(likeliest, number)
         word = marker or slot
+        mapped = _mapped_label(verb, top, role)
         cues = [
             f"a {slot}",
             f"b {slot} {valency} {filler.category}",
@@ -216,6 +219,8 @@ def propbank_cues(options: Options, familiar: bool) -> list[list[str]]:
             f"x {filler.own} {kind} {_rough(filler.length)}",
             f"y {verb} {filler.own} {filler.category} {distance}",
             f"z {slot} {valency} {kind} {familiar}",
+            f"G {filler.own} {mapped} {familiar}",
+            f"H {slot} {valency} {_mapped_labels(verb)} {familiar}",
         ]
         cues += [f"A {word} {hypernym}" for hypernym in filler.hypernyms]
         cues += [f"B {word} {dependent}" for dependent in filler.dependents]
@@ -230,6 +235,19 @@ def propbank_cues(options: Options, familiar: bool) -> list[list[str]]:
                     ]
         groups.append(cues)
     return groups
+
+
+@lru_cache(maxsize=20_000)
+def _mapped_label(lemma: str, top: str, role: str | None) -> str:
+    """The PropBank label that SemLink's roleset map ties to a role of this verb."""
+    pairs = verbnet.load().mapped_roles.get((lemma, top), Counter())
+    return next((label for (label, mapped), _ in pairs.most_common() if mapped == role), "")
+
+
+@lru_cache(maxsize=20_000)
+def _mapped_labels(lemma: str) -> str:
+    rolesets = verbnet.load().rolesets.get(lemma, ())
+    return " ".join(sorted({label for each in rolesets for label in each.roles}))
 
 
 def _understood_cues(usage: Usage, filler: Filler) -> list[str]:
@@ -256,6 +274,10 @@ def _understood_cues(usage: Usage, filler: Filler) -> list[str]:
         f"l {filler.lemma}",
         f"m {len(steps)} {end}",
         f"n {filler.path}",
+        f"q {usage.name} {end} {usage.valency}",
+        f"r {usage.lemma} {end.partition('/')[0]}",
+        f"s {link} {end.partition('/')[0]} {filler.kind}",
+        f"t {filler.slot} {usage.valency} {end} {filler.distance < 0}",
         f"o {rank} {filler.kind} {' '.join(each.kind for each in guesses[:2] if each is not filler)}",
         *(f"p {step} {end}" for step in steps),
     )

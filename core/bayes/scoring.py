@@ -20,10 +20,10 @@ from thetamap.core.records import NO_LABEL
 
 NO_CLASS = NO_LABEL
 """The one state of the class node of a verb that has no class."""
-ROW_OF_LABEL = np.array(
-    [NUMBERED.index(p) if p in NUMBERED else 6 if p in PLACE_AND_MANNER else 7 for p in PROPBANK]
-)
-"""The ARGM labels share two rows of a role table: those that a frame may name, and the rest."""
+_ROWS = {label: row for row, label in enumerate(NUMBERED)} | dict.fromkeys(PLACE_AND_MANNER, 6)
+ROW_OF_LABEL = np.array([(_ROWS | {"ARGM-PRR": 1}).get(label, 7) for label in PROPBANK])
+"""The ARGM labels share two rows of a role table: those that a frame may name, and the rest.
+A light verb's noun, ARGM-PRR, has the role of an object."""
 _FRAME_ROLE = 0.75
 """The chance that an ARGM of place or manner has the role that a fitting frame gives it.
 SemLink never gives an ARGM a role, so this cannot be learned."""

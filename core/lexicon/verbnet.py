@@ -95,6 +95,11 @@ class VerbNet(Struct, dict=True):
         return membership and membership.successor
 
     @cached_property
+    def sizes(self) -> Counter[str]:
+        """The number of members of each top-level class, with its subclasses."""
+        return Counter(self.lineage(each)[-1] for classes in self.verbs.values() for each in classes)
+
+    @cached_property
     def role_names(self) -> tuple[str, ...]:
         return tuple(sorted({role for each in self.classes.values() for role in each.roles}))
 

@@ -1,7 +1,8 @@
 """Where to look for the subject of a gerund, a participle or an infinitive of purpose.
 
 The grammar binds the subject of a complement ("tried to leave") but not that of an adjunct
-("rose to leave", "after leaving"), which PropBank does annotate.
+("rose to leave", "after leaving"), which PropBank does annotate. And it gives a raising verb no
+subject at all: "she began to sing" is *begin(sing(she))*, where VerbNet sees an Agent.
 """
 
 from collections.abc import Iterator
@@ -40,6 +41,20 @@ def controllers(tree: Tree, verb: int) -> Iterator[tuple[int, str]]:
                     if not tree.is_under(verb, noun):
                         yield noun, " ".join([*steps, f"{role}/{rank}/{clauses}"])
         node = above
+
+
+def raised(tree: Tree, clause: int) -> int | None:
+    """The subject of a complement that has no tense of its own, through any raising verbs."""
+    for _ in range(_CLAUSES + 1):
+        main = tree.mains(clause)[0]
+        if tree.is_entity(main) or tree.tense(main) != "untensed":
+            return None
+        passive = tree.eps[main].variable in tree.passives
+        subject = tree.argument(main, "ARG2" if passive else "ARG1")
+        if subject is None or tree.is_entity(subject):
+            return subject
+        clause = subject
+    return None
 
 
 def _nouns(tree: Tree, node: int) -> list[tuple[str, int]]:

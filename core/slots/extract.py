@@ -7,7 +7,7 @@ from msgspec import Struct
 from thetamap.core.graph import Graph
 from thetamap.core.lexicon import wordnet
 from thetamap.core.records import Span
-from thetamap.core.slots.control import controllers
+from thetamap.core.slots.control import controllers, raised
 from thetamap.core.slots.tree import Tree
 from thetamap.core.slots.words import Words
 
@@ -64,13 +64,11 @@ def extract(graph: Graph, text: str) -> list[Verb]:
         return []
     words = Words(tree, text)
     modifiers = _modifiers(tree)
-    passives = {event for event, relation, _ in graph.icons if relation == "topic"}
-    passives.update(ep.arguments.get("ARG1", "") for ep in graph.eps if ep.predicate == "parg_d")
     verbs = []
     for node in sorted(nodes, key=lambda node: words.spans[node] or (0, 0)):
         prefixes = [m for m in modifiers[node] if _is_prefix(tree, m)]
         lemma = "".join(tree.parts[m][0].rstrip("-") for m in prefixes) + _lemma(tree, node)
-        passive = graph.eps[node].variable in passives
+        passive = graph.eps[node].variable in tree.passives
         slots = _slots(words, node, passive, [m for m in modifiers[node] if m not in prefixes])
         verbs.append(Verb(lemma, node, words.spans[node], passive, slots, words))
     return verbs
@@ -120,18 +118,28 @@ def _slots(words: Words, verb: int, passive: bool, modifiers: list[int]) -> list
 
 
 def _understood_subjects(words: Words, verb: int, passive: bool, slots: list[Slot]) -> list[Slot]:
-    """Guesses at who leaves in "She rose to leave". The model keeps one at most."""
+    """Guesses at who leaves in "She rose to leave", or begins in "She began to sing".
+
+    The model keeps one at most.
+    """
     tree = words.tree
     name = "ARG2" if passive else "ARG1"
-    tense = tree.graph.properties(tree.eps[verb].variable).get("TENSE")
-    if tree.argument(verb, name) is not None or tense != "untensed":
-        return []
+    subject = tree.argument(verb, name)
+    has_noun = subject is not None and tree.is_entity(subject)
+    found = [
+        (top, "ARG2" if has_noun else name, f"{slot.name} raised")
+        for slot in slots
+        if slot.via is None and (top := raised(tree, slot.top)) is not None
+    ]
+    untensed = tree.graph.properties(tree.eps[verb].variable).get("TENSE") == "untensed"
+    if untensed and not has_noun and not found:
+        found = [(top, name, path) for top, path in controllers(tree, verb)]
     guesses = []
     taken = {slot.top for slot in slots}
-    for top, path in controllers(tree, verb):
+    for top, role, path in found:
         if top not in taken and not _is_unspoken(tree, top):
             taken.add(top)
-            guesses.append(slot_at(words, verb, name, top))
+            guesses.append(slot_at(words, verb, role, top))
             guesses[-1].path = path
     return guesses
 

@@ -7,6 +7,8 @@ from thetamap.core.slots.extract import Slot, add_phrase, slot_at
 from thetamap.core.slots.tree import Tree
 from thetamap.core.slots.words import Words
 
+UNDERSTOOD = "subject"
+"""The slot of a subject that the MRS does not give the verb. It is none of the SEM-I's."""
 ADDED = "added"
 """The slot of an argument that is neither an ARGn nor a prepositional phrase."""
 
@@ -15,7 +17,7 @@ def argument_of(words: Words, slot: Slot) -> Argument:
     """The record of a slot, still without labels."""
     filler = words.tree.eps[slot.node].predicate
     return Argument(
-        slot.name,
+        UNDERSTOOD if slot.path else slot.name,
         filler,
         slot.head,
         slot.span,

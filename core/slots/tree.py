@@ -35,6 +35,8 @@ class Tree:
         self.parent: list[int | None] = [None] * len(graph.eps)
         self.children: list[list[int]] = [[] for _ in graph.eps]
         self._grow()
+        self.passives = {event for event, relation, _ in graph.icons if relation == "topic"}
+        self.passives.update(e.arguments.get("ARG1", "") for e in self.eps if e.predicate == "parg_d")
 
     def target(self, variable: str | None) -> int | None:
         """The EP that an argument points at; None if the argument is unfilled."""
@@ -44,6 +46,9 @@ class Tree:
 
     def argument(self, node: int, role: str) -> int | None:
         return self.target(self.eps[node].arguments.get(role))
+
+    def tense(self, node: int) -> str:
+        return self.graph.properties(self.eps[node].variable).get("TENSE", "untensed")
 
     def is_under(self, node: int, ancestor: int) -> bool:
         return self._entered[ancestor] <= self._entered[node] < self._left[ancestor]
@@ -69,7 +74,7 @@ class Tree:
             return sense.endswith("modal")
         if part_of_speech in ("a", "u"):
             # "It is probable that…" is a clause with a tense; "probably" has none.
-            return self.graph.properties(ep.variable).get("TENSE", "untensed") == "untensed"
+            return self.tense(node) == "untensed"
         return not self.is_conjunction(node)
 
     def conjuncts(self, node: int) -> list[int]:

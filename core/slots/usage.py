@@ -155,13 +155,9 @@ def _category(tree: Tree, slot: Slot) -> tuple[str, str]:
     if tree.is_entity(main):
         return "PP" if marker else "NP", marker
     form = _form(tree, slot.top if tree.parts[slot.top][1] == "v" else main)
-    if tree.is_verb(main) or _tense(tree, main) != "untensed" or tree.parts[slot.top][1] == "v":
+    if tree.is_verb(main) or tree.tense(main) != "untensed" or tree.parts[slot.top][1] == "v":
         return form, marker
     return ("PP", lemma.replace("+", " ")) if part_of_speech == "p" else ("ADJ", marker)
-
-
-def _tense(tree: Tree, node: int) -> str:
-    return tree.graph.properties(tree.eps[node].variable).get("TENSE", "untensed")
 
 
 def _form(tree: Tree, node: int) -> str:
