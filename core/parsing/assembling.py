@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 
 from thetamap.core.graph import split_predicate
 from thetamap.core.parsing.constraints import NEVER, required_roles
-from thetamap.core.parsing.inventory import INDEX, START, TOP
+from thetamap.core.parsing.inventory import INDEX, START, TOP, Scores
 from thetamap.core.parsing.linking import Linking, Slot
-from thetamap.core.parsing.model import Model, RowScores, Scores
+from thetamap.core.parsing.model import Model, RowScores
 from thetamap.core.parsing.nodes import Analysis, Node
+from thetamap.core.parsing.possibilities import Possibilities
 from thetamap.core.parsing.tagging import Tagging
 from thetamap.core.parsing.tokens import Token, spell
 
@@ -57,21 +58,21 @@ class Assembler:
         if not any(sort != "q" for sort in self._sorts.values()):
             row = min(self.predicates)
             self.predicates[row], self._sorts[row] = "unknown", "e"
+        self.possible = Possibilities(model, scores, self.predicates, self._sorts)
 
     def link(self, forced: Mapping[Slot, int]) -> Linking:
-        types = {row: sort[0] for row, sort in self._sorts.items()}
-        return Linking(self._model, self.scores, self.predicates, types, forced)
+        return Linking(self.possible, self.anchors, forced)
 
     def analysis(self, linking: Linking) -> Analysis:
         inventory = self._model.inventory
-        positions = {row: position for position, row in enumerate(linking.types)}
+        positions = {row: position for position, row in enumerate(self.possible.types)}
         binders = (self.scores.binders[:, 1:].argmax(1) + 1).tolist()
         ends = self._span_ends().T.tolist()
         nodes = []
-        for row, kind in linking.types.items():
+        for row, kind in self.possible.types.items():
             first, last, binder_first, binder_last = ends[row]
             node = Node(self.predicates[row], self.anchors[row], (first, last), self._sorts[row])
-            if kind == "x" and row not in linking.bound:
+            if kind == "x" and row not in self.possible.bindings.values():
                 node.binder = inventory.binders[binders[row]]
                 node.binder_stretch = binder_first, binder_last
             if node.predicate in inventory.constants:

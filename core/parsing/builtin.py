@@ -8,10 +8,9 @@ from pathlib import Path
 
 from thetamap.core.files import resource
 from thetamap.core.parsing import check_readings, refusal
-from thetamap.core.parsing.assembling import Assembler
 from thetamap.core.parsing.model import Model
 from thetamap.core.parsing.nodes import write_mrs
-from thetamap.core.parsing.search import first_reading, further_readings
+from thetamap.core.parsing.search import Search
 from thetamap.core.parsing.tagging import Tagger
 from thetamap.core.parsing.tokens import Token, tokenize
 from thetamap.core.records import Parse, Sentence, replace
@@ -59,12 +58,10 @@ class BuiltinParser:
         linked = model.link([tagger.rows(tagger.best) for tagger in taggers])
         results = []
         for tokens, tagger, scores in zip(batch, taggers, linked, strict=True):
-            found = [first_reading(Assembler(model, tokens, tagger.best, scores))]
-            if readings > 1:
-                found += further_readings(model, tokens, tagger, found[0], readings - 1)
+            found = Search(model, tokens, tagger, scores).readings(readings)
             parses = (
-                Parse(SOURCE, round(score, 3), write_mrs(assembler.analysis(linking), tokens))
-                for score, assembler, linking in found
+                Parse(SOURCE, round(each.score, 3), write_mrs(each.analysis(), tokens))
+                for each in found
             )
             results.append(tuple(parses))
         return results

@@ -25,6 +25,7 @@ LINKS, CHANNELS = 6, 10
 TOP, INDEX = ARG1, ARG2
 """The channels of the root, which stands before the first node."""
 MAX_PIECES = 512
+Scores = NDArray[np.float32]
 _MAX_FEATURES = 20
 _CLS, _SEP, _UNKNOWN = 101, 102, 100
 _SHAPES = ((re.compile(r"[^\W\d_A-Z]+"), "a"), (re.compile("[A-Z]{2,}"), "AA"))

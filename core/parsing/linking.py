@@ -1,17 +1,18 @@
 """Choosing links under MRS's constraints: bound variables, scopes in a tree, one connected whole.
 
 Links are taken greedily, the surest first. One that would break a constraint gives way to its
-runner-up. Nodes are named by their rows among the linker's scores; row 0 means no target.
+runner-up.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from thetamap.core.parsing.constraints import NEVER, OPEN_ROLES, ScopeTree, allowed_labels
+from thetamap.core.parsing.constraints import NEVER, ScopeTree, may_share
 from thetamap.core.parsing.inventory import ARG1, ICONS, INDEX, LINKS, MOD, TOP
-from thetamap.core.parsing.model import Model, RowScores, Scores
 from thetamap.core.parsing.nodes import Groups
+from thetamap.core.parsing.possibilities import Possibilities
 
 Slot = tuple[int, int]
 """A channel and a row."""
@@ -24,110 +25,77 @@ class Linking:
     """The best links that the constraints allow, given those in `forced`."""
 
     def __init__(
-        self,
-        model: Model,
-        scores: RowScores,
-        predicates: Mapping[int, str],
-        types: dict[int, str],
-        forced: Mapping[Slot, int],
+        self, possible: Possibilities, anchors: Sequence[int], forced: Mapping[Slot, int]
     ) -> None:
-        self._model, self._scores = model, scores
-        self._names = tuple(model.inventory.labels)
-        self.types = dict(types)
-        """Each node's variable type, or "q". A quantifier with nothing to bind is left out."""
+        self._possible, self._anchors = possible, anchors
+        self._names, self._types = possible.label_names, possible.types
         self.links: dict[Slot, Link] = {}
-        self.bound: set[int] = set()
-        """The nodes that a quantifier node binds."""
-        size = len(scores.sorts)
-        self._allowed = np.full((size, LINKS, len(self._names)), NEVER, np.float32)
-        self._arguments: list[list[int]] = [[] for _ in range(size)]
-        self._tree = ScopeTree(size + 1)
-        self._binder = size  # Stands for any quantifier, as the root does for the top handle.
-        self._bind()
-        for row, kind in self.types.items():
-            roles = "" if kind == "q" else model.inventory.roles.get(predicates[row], OPEN_ROLES)
-            self._allowed[row] = allowed_labels(self._names, roles)
-        self.pointers = self._possible_pointers(forced)
+        self._arguments: list[list[int]] = [[] for _ in range(possible.size)]
+        self._governors: dict[int, str] = {}
+        self._label_costs = np.zeros(possible.size, np.float32)
+        self._tree = ScopeTree(possible.size + 1)
+        self._wanted = possible.pointers.copy()
+        for (channel, row), target in forced.items():
+            self._wanted[channel, row] += NEVER / 100
+            self._wanted[channel, row, target] = 1
+        self._quantify()
         self._link()
         self._connect()
+        self.targets = np.zeros((LINKS, possible.size), np.intp)
+        """By channel and row, the target that was taken."""
+        for slot, (target, _) in self.links.items():
+            self.targets[slot] = target
+        self.strains = possible.strains(self.targets) + self._label_costs
+        """By row, the log probability that was given up, to the constraints or to `forced`."""
 
-    @property
-    def score(self) -> float:
-        """The log probability of all the nodes' links, and of the absence of the rest."""
-        pointers = self._scores.pointers
-        empty = pointers[:LINKS, list(self.types), 0].sum()
-        taken = (
-            pointers[channel, row, target] - (pointers[channel, row, 0] if row else 0)
-            for (channel, row), (target, _) in self.links.items()
-        )
-        return float(empty + sum(taken))
-
-    def _bind(self) -> None:
-        quantifiers = [row for row, kind in self.types.items() if kind == "q"]
-        nouns = [row for row, kind in self.types.items() if kind == "x"]
-        if quantifiers and nouns:
-            # A quantifier gains most by a noun that expects no other.
-            binders = self._scores.binders[nouns]
-            gain = (binders[:, 0] - binders[:, 1:].max(1)).clip(-4, 4)
-            table = self._scores.pointers[ARG1][np.ix_(quantifiers, nouns)] + gain
-            for cell in np.argsort(-table, axis=None).tolist():
-                row, noun = quantifiers[cell // len(nouns)], nouns[cell % len(nouns)]
-                if (ARG1, row) not in self.links and noun not in self.bound:
-                    self.links[ARG1, row] = noun, "RSTR/H"
-                    self.bound.add(noun)
-                    self._tree.add(row, noun, "RSTR/H")
-                    if len(self.bound) == len(quantifiers):
-                        break
-        for row in quantifiers:
-            if (ARG1, row) not in self.links:
-                del self.types[row]
-        for noun in nouns:
-            self._tree.add(self._binder, noun, "RSTR/H")
-
-    def _possible_pointers(self, forced: Mapping[Slot, int]) -> Scores:
-        pointers = self._scores.pointers[:LINKS].copy()
-        size = pointers.shape[1]
-        fillers = np.full((LINKS, 1, size), NEVER, np.float32)
-        fillers[:, 0, [0, *(row for row, kind in self.types.items() if kind != "q")]] = 0
-        fillers[MOD, 0, list(self.types)] = 0
-        pointers += fillers
-        pointers[:, range(size), range(size)] = NEVER
-        pointers[:, 1:, 1:] += self._allowed[1:].max(2).T[:, :, None]
-        for (channel, row), target in forced.items():
-            pointers[channel, row] += NEVER / 100
-            pointers[channel, row, target] = 1
-        return pointers
+    def _quantify(self) -> None:
+        for row, noun in self._possible.bindings.items():
+            self.links[ARG1, row] = noun, "RSTR/H"
+            self._tree.add(row, noun, "RSTR/H")
+        binder = self._possible.size  # Stands for any quantifier, as row 0 does for the top handle.
+        for row, kind in self._types.items():
+            if kind == "x":
+                self._tree.add(binder, row, "RSTR/H")
 
     def _link(self) -> None:
-        best = self.pointers.argmax(2)
+        best = self._wanted.argmax(2)
         best[:, 0] = 0
         channels, rows = best.nonzero()
         links = np.stack([channels, rows, best[channels, rows]], 1)
-        labels = self._model.labels(self._scores, links) + self._allowed[rows, channels]
-        sureness = self.pointers[channels, rows, links[:, 2]] + labels.max(1)
+        labels = self._possible.labels(links)
+        sureness = self._wanted[channels, rows, links[:, 2]] + labels.max(1)
         queue = [
             *zip(sureness.tolist(), links.tolist(), labels.argmax(1).tolist(), strict=True),
-            (float(self.pointers[TOP, 0].max()), [TOP, 0, 0], 0),
+            (float(self._wanted[TOP, 0].max()), [TOP, 0, 0], 0),
         ]
         for _, (channel, row, target), label in sorted(queue, reverse=True):
             if not row:
                 self._choose_top()
             elif not self._take(channel, row, target, self._names[label]):
-                for target, name in self._options(channel, row):
+                for target, name, cost in self._options(channel, row):
                     if not target or self._take(channel, row, target, name):
+                        self._label_costs[row] += cost
                         break
-        self.links[INDEX, 0] = int(self.pointers[INDEX, 0].argmax()), ""
+        self.links[INDEX, 0] = int(self._wanted[INDEX, 0].argmax()), ""
 
     def _choose_top(self) -> None:
-        ranked = np.argsort(-self.pointers[TOP, 0]).tolist()
-        rows = (row for row in ranked[:_TARGETS_TRIED] if self.types.get(row, "q") != "q")
+        ranked = np.argsort(-self._wanted[TOP, 0]).tolist()
+        rows = (row for row in ranked[:_TARGETS_TRIED] if self._types.get(row, "q") != "q")
         self.links[TOP, 0] = next((r for r in rows if self._tree.add(0, r, "/H")), ranked[0]), ""
 
     def _take(self, channel: int, row: int, target: int, label: str) -> bool:
         if channel < MOD and (target in self._arguments[row] or row in self._below(target)):
             return False
-        if not self._tree.add(row, target, label):
+        # A noun is the object of one word before it, unless that word shares it.
+        governs = label.endswith("/NEQ") and self._anchors[row] < self._anchors[target]
+        governs = governs and self._types[target] == "x"
+        own, rival = self._possible.predicates[row], self._governors.get(target)
+        if (governs and rival and not may_share(own, rival)) or not self._tree.add(
+            row, target, label
+        ):
             return False
+        if governs and not may_share(own, ""):
+            self._governors[target] = own
         self.links[channel, row] = target, label
         if channel < MOD:
             self._arguments[row].append(target)
@@ -142,33 +110,34 @@ class Linking:
             waiting += new
         return found
 
-    def _options(self, channel: int, row: int) -> Iterator[Link]:
-        """The likeliest targets and labels for one slot, best first."""
-        pointers = self.pointers[channel, row]
+    def _options(self, channel: int, row: int) -> Iterator[tuple[int, str, float]]:
+        """The likeliest targets and labels for one slot, best first, with the label's cost."""
+        pointers = self._wanted[channel, row]
         targets = np.argsort(-pointers)[:_TARGETS_TRIED]
         links = np.array([(channel, row, target) for target in targets])
-        labels = self._model.labels(self._scores, links) + self._allowed[row, channel]
+        labels = self._possible.labels(links)
         labels[targets == 0] = 0
         table = labels + pointers[targets, None]
         for cell in np.argsort(-table, axis=None).tolist():
             if table.flat[cell] > NEVER / 20:
-                yield int(targets[cell // len(self._names)]), self._names[cell % len(self._names)]
+                place, label = divmod(cell, len(self._names))
+                cost = labels[place].max() - labels[place, label]
+                yield int(targets[place]), self._names[label], float(cost)
 
     def _connect(self) -> None:
         """Join separate pieces by the links that cost least."""
         while True:
-            groups = Groups(len(self._allowed))
+            groups = Groups(self._possible.size)
             for (channel, row), (target, _) in self.links.items():
                 if row and channel != ICONS:
                     groups.join(row, target)
-            pieces = np.array([groups.find(row) for row in range(len(self._allowed))])
-            rows = list(self.types)
+            pieces = np.array([groups.find(row) for row in range(self._possible.size)])
+            rows = list(self._types)
             if len(set(pieces[rows].tolist())) < 2 or not self._bridge(pieces):
                 return
 
-    def _bridge(self, pieces: Scores) -> bool:
-        pointers = self.pointers[:ICONS]
-        gains = pointers - self._scores.pointers[:ICONS, :, :1]
+    def _bridge(self, pieces: NDArray[np.intp]) -> bool:
+        gains = self._wanted[:ICONS] - self._possible.pointers[:ICONS, :, :1]
         gains[:, pieces[:, None] == pieces] = NEVER
         gains[:, 0] = gains[:, :, 0] = NEVER
         for channel, row in self.links:
@@ -179,7 +148,7 @@ class Linking:
                 break
             link = np.array(np.unravel_index(cell, gains.shape))
             channel, row, target = link.tolist()
-            labels = self._model.labels(self._scores, link[None])[0] + self._allowed[row, channel]
+            labels = self._possible.labels(link[None])[0]
             for label in np.argsort(-labels)[:2]:
                 if labels[label] > NEVER / 2 and self._take(
                     channel, row, target, self._names[label]

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from thetamap.core.archive import read_archive
 from thetamap.core.errors import InputError
-from thetamap.core.parsing.inventory import Encoded, Encoder, Inventory, padded
+from thetamap.core.parsing.constraints import Valences
+from thetamap.core.parsing.inventory import Encoded, Encoder, Inventory, Scores, padded
 
 KIND, VERSION = "parser", 1
-Scores = NDArray[np.float32]
 
 
 class TokenScores(NamedTuple):
@@ -55,6 +55,7 @@ class Model:
                 for name in ("candidates", "channels", "label_weights", "label_biases")
             )
             graphs = [arrays.pop(name).tobytes() for name in ("tagger", "linker")]
+        self.valences = Valences(self.inventory.labels, self.inventory.roles)
         try:
             self.encoder = Encoder(self.inventory)
             self._tagger, self._linker = map(_session, graphs)

@@ -14,9 +14,10 @@ from thetamap.core.parsing.tokens import Token
 
 _PRIOR_WEIGHT = 0.3
 _BARE_WEIGHT = 2.0
+_SELDOM_BARE = 0.3
 _UNLISTED = -2.0
 """The score of taking a word in a part of speech that the SEM-I does not give it."""
-_TAGS_TRIED = 6
+_TAGS_TRIED, _PHRASES_TRIED = 6, 3
 _PARTICLE_REACH = 12
 _NAMING = re.compile(r"(?:^| )([*/]\S*)")
 _GUESSES = {
@@ -63,6 +64,20 @@ def changed(tagging: Tagging, change: Change) -> Tagging:
     return Tagging(tuple(words), tuple(phrases))
 
 
+class Offer(NamedTuple):
+    cost: float
+    """In log probability."""
+    token: int
+    change: Change
+
+
+def is_empty(tagging: Tagging, change: Change) -> bool:
+    """Whether the change would leave no node at all."""
+    if any(word.tag for word in change.values()):
+        return False
+    return not any(word.tag for layer in changed(tagging, change) for word in layer)
+
+
 class Tagger:
     """The choices for one sentence."""
 
@@ -73,6 +88,8 @@ class Tagger:
         self._forms = [token.form.lower() for token in tokens]
         self._candidates = encoded.candidates
         self._ranked = np.argsort(-scores.lexical)[:, :_TAGS_TRIED].tolist()
+        self._phrases = np.argsort(-scores.phrasal)[:, :_PHRASES_TRIED].tolist()
+        self._known: dict[tuple[int, int], list[Word]] = {}
         self.best = self._best()
 
     def rows(self, tagging: Tagging) -> Rows:
@@ -84,19 +101,40 @@ class Tagger:
             rows.senses.append(encoder.senses.get(word.sense, 0) if symbol[:1] == "*" else 0)
         return rows
 
-    def changes(self) -> Iterator[Change]:
-        """Other parts of speech, constructions, and senses of verbs and prepositions."""
-        names = self._model.inventory.phrasal_tags
-        for token, old in enumerate(self.best.words):
-            for new in self._words(token, -math.inf):
-                telling = new.tag != old.tag or new.sense[:1] in ("v", "p")
-                # Only a preposition can go without a node: the verb may select it.
-                if new[1:] != old[1:] and telling and (new.tag or old.tag == "*p"):
-                    yield self._with_neighbours(token, old, new)
-            scores = self._scores.phrasal[token]
-            for tag in np.argsort(-scores)[:2]:
-                if names[tag] != self.best.phrases[token].tag:
-                    yield {(True, token): Word(float(scores[tag]), names[tag])}
+    def changes(self, tagging: Tagging, rooms: Sequence[float]) -> list[Offer]:
+        """Other parts of speech, constructions, and senses of verbs and prepositions, where they
+        cost less than their token's room."""
+        offers = []
+        inside = {at + i for at, word in enumerate(tagging.words) for i in range(1, word.length)}
+        for token, room in enumerate(rooms):
+            changes = list(self._other_phrases(tagging, token, room))
+            if token not in inside:
+                changes += self._other_words(tagging, token, room)
+            for change in changes:
+                cost = sum(
+                    tagging[phrasal][at].score - new.score for (phrasal, at), new in change.items()
+                )
+                if cost < room and not is_empty(tagging, change):
+                    offers.append(Offer(cost, token, change))
+        return offers
+
+    def _other_words(self, tagging: Tagging, token: int, room: float) -> Iterator[Change]:
+        old = tagging.words[token]
+        for new in self._words(token, -room):
+            telling = new.tag != old.tag or new.sense[:1] in ("v", "p")
+            # Only a preposition can go without a node: the verb may select it.
+            fits = (new.tag or old.tag == "*p") and self._bare_share(new) > _SELDOM_BARE
+            if new[1:] != old[1:] and telling and fits:
+                yield self._with_neighbours(tagging, token, new)
+
+    def _other_phrases(self, tagging: Tagging, token: int, room: float) -> Iterator[Change]:
+        old = tagging.phrases[token]
+        for number in self._phrases[token]:
+            score = float(self._scores.phrasal[token, number])
+            if score < old.score - room:
+                break
+            if (tag := self._model.inventory.phrasal_tags[number]) != old.tag:
+                yield {(True, token): Word(score, tag)}
 
     def _best(self) -> Tagging:
         words: list[Word] = []
@@ -122,7 +160,10 @@ class Tagger:
             score = float(self._scores.lexical[token, number])
             if score < best + margin:
                 break
-            found += self._named(token, Word(score, self._model.inventory.lexical_tags[number]))
+            if (token, number) not in self._known:
+                word = Word(score, self._model.inventory.lexical_tags[number])
+                self._known[token, number] = list(self._named(token, word))
+            found += self._known[token, number]
             best = max([best, *(word.score for word in found)])
         return found
 
@@ -157,25 +198,31 @@ class Tagger:
 
     def _prior(self, candidate: Candidate) -> float:
         """What the network is slow to learn about rare words."""
-        inventory = self._model.inventory
-        prior = _PRIOR_WEIGHT * math.log(inventory.counts.get(candidate.predicate, 0) + 0.5)
-        named = particles(candidate.sense)
-        if named and not any(particle in self._forms for particle in named):
-            share = inventory.bare.get(candidate.predicate, inventory.bare.get(candidate.sense, 1))
-            prior += _BARE_WEIGHT * math.log(min(1, 5 * share + 1e-4))
-        return prior
+        count = self._model.inventory.counts.get(candidate.predicate, 0)
+        bare = self._bare_share(candidate)
+        return _PRIOR_WEIGHT * math.log(count + 0.5) + _BARE_WEIGHT * math.log(
+            min(1, 5 * bare + 1e-4)
+        )
 
-    def _with_neighbours(self, token: int, old: Word, new: Word) -> Change:
+    def _bare_share(self, verb: Word | Candidate) -> float:
+        """If the sentence lacks the particle of a verb's sense, how often the verb does without."""
+        named = particles(verb.sense)
+        if not named or any(particle in self._forms for particle in named):
+            return 1.0
+        shares = self._model.inventory.bare
+        return shares.get(verb.predicate, shares.get(verb.sense, 1.0))
+
+    def _with_neighbours(self, tagging: Tagging, token: int, new: Word) -> Change:
         """A word takes the node of the particles and later words that are part of it."""
         change = {(False, token): new}
-        before, after = self._parts(token, old), self._parts(token, new)
+        before, after = self._parts(token, tagging.words[token]), self._parts(token, new)
         for other in after - before:
             change[False, other] = self._empty(other)
         for other in before - after:
             spoken = [
                 word for word in self._words(other, -math.inf) if word.tag and word.length == 1
             ]
-            if spoken and not self.best.words[other].tag:
+            if spoken and not tagging.words[other].tag:
                 change[False, other] = max(spoken)
         return change
 

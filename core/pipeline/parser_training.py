@@ -17,7 +17,7 @@ from thetamap.core.progress import Progress, silent
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 HELD_OUT = ("wsj19", "wsj20", "ws213", "ws214", "jhk", "jhu", "vm32", "ecpr", "petet")
 """The profile for tuning, and the usual test profiles."""
-STEPS = 6300
+STEPS = 11000
 _LONGEST = 100
 _EXTRA = ("torch", "onnx", "safetensors", "huggingface_hub")
 
