@@ -3,4 +3,4 @@
 from pathlib import Path
 
 _FOLDER = Path(__file__).parent
-PATHS = (_FOLDER / "english.jsonl",)
+PATHS = (_FOLDER / "english.jsonl", _FOLDER / "spanish.conllu", _FOLDER / "catalan.conllu")

@@ -1,5 +1,6 @@
 """Training, feature selection and evaluation for Spanish and Catalan."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,11 @@ _LANGUAGE = click.option(
 _LEXICON = click.option(
     "--lexicon", type=PATH, help="An AnCora-Verb lexicon, in place of the training documents' own."
 )
-_FEATURES = click.option(
+_features = partial(
+    click.option,
     "--features",
-    default="default",
     metavar="default|published|FILE",
+    show_default=True,
     help="IB1's features: selected from the whole pool, from the paper's, or by `train features`.",
 )
 _HOLD_OUT = click.option(
@@ -42,7 +44,7 @@ _PART = click.option(
     show_default=True,
     help="IB1 with a linear model beside it, or IB1 alone.",
 )
-@_FEATURES
+@_features(default="default")
 @_LEXICON
 @_HOLD_OUT
 @_PART
@@ -151,7 +153,7 @@ def features(
     "--ablation", is_flag=True, help="Also remove each feature group and each top feature."
 )
 @click.option("--development", is_flag=True, help="Score on development, not test, documents.")
-@_FEATURES
+@_features(default="published")
 @_LEXICON
 @_LANGUAGE
 def evaluate(
@@ -169,7 +171,7 @@ def evaluate(
     \b
     Examples:
       thetamap evaluate ancora ancora-3.0.1es.tar.xz
-      thetamap evaluate ancora ancora-3.0.1es.tar.xz --paper --features published --ablation
+      thetamap evaluate ancora ancora-3.0.1es.tar.xz --paper --ablation
       thetamap evaluate ancora ca_ancora-ud-test.conllu --model catalan.model
     """
     from thetamap.core.pipeline import ancora_evaluation as evaluation
@@ -177,7 +179,7 @@ def evaluate(
 
     if paper and model:
         raise click.UsageError("--paper trains its own model, so it takes no --model")
-    if not paper and (options["lexicon"] or options["features"] != "default"):
+    if not paper and (options["lexicon"] or options["features"] != "published"):
         raise click.UsageError("--features and --lexicon are for training: add --paper")
     with progress_bar() as progress:
         if paper:

@@ -47,7 +47,8 @@ FORMATS = (
         "SimpleMRS",
         "enriched",
         (".mrs", ".simplemrs"),
-        r'(?i)\A(?:\s*(?:#|;|NOTE: ).*\n)*\s*\[\s*(?:<[^>]*>\s*)?(?:".*"\s*)?(?:L?TOP|INDEX|RELS)\s*:',
+        r"(?i)\A(?:\s*(?:#|;|NOTE: ).*\n)*"
+        r'\s*\[\s*(?:<[^>]*>\s*)?(?:".*"\s*)?(?:L?TOP|INDEX|RELS)\s*:',
         True,
     ),
     Format(
@@ -74,7 +75,8 @@ FORMATS = (
         "CoNLL-U",
         "conllu",
         (".conllu",),
-        r"(?m)\A(?:\s*#.*\n)*\s*1(?:-\d+)?(?:\t[^\t\n]*){5}\t(?:\d+|_)(?:\t[^\t\n]*){3}$",
+        r"(?m)\A(?:\s*#.*\n)*\s*1(?:-\d+)?(?:(?:\t[^\t\n]*){5}\t(?:\d+|_)(?:\t[^\t\n]*){3}\t*"
+        r"|(?: +\S+){2} +[A-Z_]+(?: +\S+){2} +(?:\d+|_)(?: +\S+){3} *)$",
         True,
     ),
     Format(
@@ -172,14 +174,18 @@ def _walk(path: Path) -> Iterator[tuple[Path, Format]]:
 
 
 def _sentences(inputs: dict[str, tuple[Path, Format]], options: ReadOptions) -> Iterator[Sentence]:
+    is_empty = True
     for name, (path, chosen) in inputs.items():
         reader = import_module(f"{__name__}.{chosen.module}")
         for position, sentence in enumerate(reader.read(path, options)):
+            is_empty = False
             if sentence.document:  # An export of ours, which knows where its sentences are from.
                 yield sentence
             else:
                 identifier = sentence.id or str(position + 1)
                 yield replace(sentence, id=identifier, document=name, position=position)
+    if inputs and is_empty:
+        raise InputError("there is no sentence in it", path)
 
 
 def _describe(formats: Iterable[Format]) -> str:

@@ -1,6 +1,7 @@
 """From the words of any treebank to a sentence with clauses: focus selection, written once."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -26,9 +27,18 @@ _FUNCTIONLESS = frozenset(
 ) | {"sa", "s.a", "sadv", "sn", "sp"}
 _CATEGORIES = {"s": "sp", "v": "S", "a": "sa", "r": "sadv", "c": "conj", "i": "interjeccio"}
 _SEPARATORS = frozenset([",", ".", ";", ":", "-", "–", "—"])
-_ROLE = re.compile(r"(?i)arg([0-5ml])(?:[-:](\w*))?")
+_ROLE = re.compile(r"(?i)arg([0-5ml]?)(?:[-:](\w*))?")
 _CLASS = re.compile(r"(?i)([a-e]\d\d?)(?:\..*)?")
 _CONTRACTIONS = {"al": "a", "als": "a", "del": "de", "dels": "de", "pel": "per", "pels": "per"}
+
+
+def plain(text: str) -> str:
+    """One spelling for what editors store in several ways.
+
+    >>> plain("l’e\\u0301s")
+    "l'és"
+    """
+    return text if text.isascii() else unicodedata.normalize("NFC", text).replace("’", "'")
 
 
 @dataclass(slots=True)
@@ -50,6 +60,9 @@ class Word:
     rest: int | None = None
     """The word that heads the other part, if it heads a discontinuous phrase."""
 
+    def __post_init__(self) -> None:
+        self.lemma = plain(self.lemma)
+
 
 class Dependencies:
     """A tree's children and subtrees. Refuses heads that form no tree."""
@@ -65,7 +78,8 @@ class Dependencies:
                 self.children[token.head].append(index)
             else:
                 raise InputError(f"the head of word {index + 1} is not in the sentence")
-        if len(self.below(roots)) < len(tokens):
+        self.top_down = self.below(roots)
+        if len(self.top_down) < len(tokens):
             raise InputError("the heads form a cycle")
 
     def below(self, tops: Iterable[int]) -> list[int]:
@@ -214,7 +228,7 @@ def _annotation(
                 arguments[verb].append(
                     AnnotatedSpan(
                         _runs(_words_below(parts, tokens, tree), tokens),
-                        f"ARG{match[1].upper()}",
+                        f"ARG{match[1].upper()}" if match[1] else None,
                         NO_LABEL if role in ("", "null") else role,
                     )
                 )

@@ -98,7 +98,7 @@ def _roles(predicate: Predicate, sentence: Sentence, syntax: Syntax) -> dict[int
         if each.node is not None:
             labels[tops.get(each.node, each.node)] = (each.propbank.value, each.role.value)
     return {
-        top: f"arg{number.removeprefix('ARG')}-{role or ''}"
+        top: f"arg{(number or '').removeprefix('ARG')}-{role or ''}"
         for top, (number, role) in labels.items()
-        if number
+        if number or role
     }

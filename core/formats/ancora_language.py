@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from thetamap.core.errors import InputError
+from thetamap.core.formats.ancora_clauses import plain
 from thetamap.core.records import Language, Sentence, replace
 
 _ENOUGH = 20
@@ -38,7 +39,7 @@ def with_language(
     if language not in ("es", "ca"):
         for sentence in rest:
             start.append(sentence)
-            for word in re.split("[ _]", sentence.text.lower()):
+            for word in re.split("[ _]", plain(sentence.text).lower()):
                 for name, pattern in _PATTERNS.items():
                     signs[name] += bool(pattern.fullmatch(word))
             if max(signs.values()) >= _ENOUGH or len(start) >= _MAX_SENTENCES:

@@ -60,7 +60,8 @@ def _word(cells: list[str], index: int, line: int, verbs: list[int]) -> Word:
         raise InputError(f"{len(labels)} columns of roles for {len(verbs)} predicates", line=line)
     form = cells[1] or "_"
     word = Word(form, form if lemma == "_" else lemma, _tag(pos, features))
-    word.head, word.relation = columns.head_of(head, line), relation
+    word.head = columns.head_of(head, line)
+    word.relation = relation if relation == "S" else relation.lower()
     word.roles = {verb: label for verb, label in zip(verbs, labels, strict=False) if label != "_"}
     if index in verbs:
         word.sense = "".join(cells[_PRED : _PRED + 1]).rpartition(".")[2]

@@ -1,7 +1,9 @@
 """CoNLL-U, from any UD parser or treebank. Roles are ``ArgTem=arg0:agt``, as in UD AnCora."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 from pathlib import Path
 from typing import TextIO
 
@@ -17,7 +19,9 @@ from thetamap.core.records import Sentence
 from thetamap.core.syntax import Syntax
 
 _NAME = "conllu"
-_ROLE, _CLASS = "ArgTem", "VerbClass"
+_ROLE, _CLASS, _DISTANT = "ArgTem", "VerbClass", "ArgOf"
+_DISTANT_ROLE = re.compile(r"(\d{1,9}):([^,]+)")
+"""``ArgOf=7:arg0:agt`` is a role for word 7, which does not govern this word."""
 _IDENTIFIER = re.compile(r"#\s*sent_id\s*=\s*(.*)")
 _NOT_A_WORD = re.compile(r"#|\d+[-.]\d+\s")
 _UNATTACHED = -1
@@ -51,10 +55,13 @@ def _word(cells: list[str], index: int, line: int) -> Word:
     if number != str(index + 1):
         raise InputError(f"expected word number {index + 1}, not {number[:20]!r}", line=line)
     lemma = form.lower() if lemma == "_" else lemma
+    upos = upos.upper()
     tag = eagles_tag(lemma if upos in ("VERB", "AUX") else "", upos, xpos, features)
     word = Word(form, lemma, tag, columns.head_of(head, line), relation.lower())
     notes = columns.pairs_of(misc)
     word.sense = notes.get(_CLASS)
+    distant = _DISTANT_ROLE.findall(notes.get(_DISTANT, ""))
+    word.roles = {int(verb) - 1: label for verb, label in distant if int(verb)}
     if _ROLE in notes:
         word.roles[_UNATTACHED] = notes[_ROLE]
     return word
@@ -63,7 +70,7 @@ def _word(cells: list[str], index: int, line: int) -> Word:
 def _attach_roles(words: list[Word]) -> None:
     """ArgTem stands on a phrase's content word, and does not name the predicate."""
     tree = Dependencies(words)
-    for index in tree.below(at for at, word in enumerate(words) if word.head is None):
+    for index in tree.top_down:
         word = words[index]
         if word.head is not None and not word.outside and words[word.head].tag[:1] in ("v", "a"):
             content = words[tree.content_word(index)]
@@ -74,27 +81,60 @@ def _attach_roles(words: list[Word]) -> None:
 
 def _lines(sentence: Sentence, syntax: Syntax) -> Iterator[str]:
     tree = Dependencies(syntax.tokens)
-    notes: dict[int, list[str]] = {}
-    for verb, (verb_class, roles) in columns.labelled_verbs(sentence, syntax).items():
-        if verb_class:
-            notes.setdefault(verb, []).append(f"{_CLASS}={verb_class}")
-        for top, label in roles.items():
-            note = f"{_ROLE}={label.replace('-', ':', 1)}"
-            notes.setdefault(tree.content_word(top), []).insert(0, note)
-    if syntax.format == _NAME:
-        positions = iter(range(len(syntax.tokens)))
-        for line in syntax.lines:
-            if _NOT_A_WORD.match(line):
-                yield line
-            else:
-                yield _with_notes(columns.cells_of(line), notes.get(next(positions), []))
-    else:
+    if syntax.format != _NAME:
         yield f"# sent_id = {' '.join(sentence.id.split())}"
         yield f"# text = {' '.join(sentence.text.split())}"
-        for index, cells in universal_rows(syntax).items():
-            yield _with_notes(cells, notes.get(index, []))
+        rows = universal_rows(syntax)
+        notes = _notes(sentence, syntax, tree, list(rows))
+        yield from (_with_notes(cells, notes[index]) for index, cells in rows.items())
+        return
+    table = [columns.cells_of(line) for line in syntax.lines if not _NOT_A_WORD.match(line)]
+    notes = _notes(sentence, syntax, tree, range(len(table)))
+    for index in [at for at, note in notes.items() if _ROLE in note]:
+        notes[_universal_head(index, syntax, table)][_ROLE] = notes[index].pop(_ROLE)
+    of_nouns = {
+        tree.content_word(index)
+        for index, token in enumerate(syntax.tokens)
+        if token.head is not None and syntax.tokens[token.head].tag[:1] == "n"
+    }
+    positions = count()
+    for line in syntax.lines:
+        if _NOT_A_WORD.match(line):
+            yield line
+        else:
+            index = next(positions)
+            yield _with_notes(table[index], notes[index], index in of_nouns)
 
 
-def _with_notes(cells: list[str], notes: list[str]) -> str:
-    kept = [each for each in cells[9].split("|") if each.split("=")[0] not in ("_", _ROLE, _CLASS)]
-    return "\t".join([*cells[:9], "|".join(kept + notes) or "_"])
+def _universal_head(index: int, syntax: Syntax, table: list[list[str]]) -> int:
+    """A periphrasis is headed by its last verb here, and in the file by its first."""
+    group = next((each.group for each in syntax.clauses if each.verb == index), ())
+    while (head := int(table[index][6]) - 1) in group:
+        index = head
+    return index
+
+
+def _notes(
+    sentence: Sentence, syntax: Syntax, tree: Dependencies, written: Sequence[int]
+) -> defaultdict[int, dict[str, str]]:
+    """The labels that go in each token's last column."""
+    notes: defaultdict[int, dict[str, str]] = defaultdict(dict)
+    for verb, (verb_class, roles) in columns.labelled_verbs(sentence, syntax).items():
+        if verb_class:
+            notes[verb][_CLASS] = verb_class
+        for top, label in roles.items():
+            note, role = notes[tree.content_word(top)], label.replace("-", ":", 1)
+            if syntax.tokens[top].head == verb:
+                note[_ROLE] = role
+            else:
+                distant = f"{written.index(verb) + 1}:{role}"
+                note[_DISTANT] = ",".join(filter(None, (note.get(_DISTANT), distant)))
+    return notes
+
+
+def _with_notes(cells: list[str], notes: dict[str, str], of_noun: bool = False) -> str:
+    """Labels take the place of the input's own, except a role that a noun gives."""
+    dropped = {"", "_", _CLASS, _DISTANT, *notes, *([] if of_noun else [_ROLE])}
+    kept = [each for each in cells[9].split("|") if each.partition("=")[0] not in dropped]
+    added = [f"{name}={value}" for name, value in sorted(notes.items())]
+    return "\t".join([*cells[:9], "|".join(kept + added) or "_"])

@@ -38,7 +38,7 @@ def universal_rows(syntax: Syntax) -> dict[int, list[str]]:
     }
     # The word that takes each token's place: a preposition's object, a copula's attribute.
     places = {}
-    for index in reversed(tree.below(at for at, token in enumerate(tokens) if token.head is None)):
+    for index in reversed(tree.top_down):
         content = attributes.get(index, tree.content_word(index))
         places[index] = places.get(content, content)
     numbers = {index: at for at, index in enumerate(_spoken(tokens), 1)}

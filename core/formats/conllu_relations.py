@@ -6,7 +6,7 @@ the last verb.
 
 from collections.abc import Sequence
 
-from thetamap.core.formats.ancora_clauses import Dependencies, Word, category_of
+from thetamap.core.formats.ancora_clauses import Dependencies, Word, category_of, plain
 from thetamap.core.formats.ancora_tags import attributes_of, is_participle
 
 
@@ -51,7 +51,7 @@ def restructure(words: Sequence[Word]) -> None:
     for index, word in enumerate(words):
         fixed = [words[child] for child in children[index] if words[child].relation == "fixed"]
         if fixed:
-            word.lemma = "_".join(each.form.lower() for each in (word, *fixed))
+            word.lemma = "_".join(plain(each.form).lower() for each in (word, *fixed))
             if _base(word) == "advmod":
                 word.tag = "rg"
             elif word.relation == "mark" and fixed[-1].form == "que":
@@ -175,7 +175,7 @@ def _name(index: int, words: Sequence[Word], children: list[list[int]]) -> tuple
 
 
 def _ambiguous(word: Word, verb: Word, siblings: list[Word]) -> tuple[str, ...]:
-    relation, form = _base(word), word.form.lower().lstrip("-")
+    relation, form = _base(word), plain(word.form).lower().lstrip("-")
     preposition = word.lemma if word.tag[:1] == "s" else ""
     if relation == "expl" or (form in _REFLEXIVES and word.tag[:1] == "p"):
         if word.relation == "expl:pv":

@@ -1,13 +1,17 @@
 """A clause as its features see it."""
 
+import re
 from collections.abc import Mapping, Sequence
 
+from thetamap.core.formats.ancora_clauses import plain
 from thetamap.core.formats.ancora_tags import attributes_of, is_participle
 from thetamap.core.syntax import Clause, Sibling, Syntax
 
 ABSENT = "-"
 # CESS marks some adjuncts as of place or time. AnCora does not, so features do not.
 _PLAIN_FUNCTIONS = {"ccl": "cc", "cct": "cc", "neg": "mod", "": ABSENT}
+_ENCLITICS = re.compile(r"(?:[aeiáéí]r|ndo)(se|me|te|nos|os)?(l[aeo])?s?(?:_|$)")
+_ENCLITIC_FUNCTIONS = {"lo": "cd", "la": "cd", "le": "ci"}
 
 
 def function_of(sibling: Sibling) -> str:
@@ -26,7 +30,7 @@ class Words:
                 self.children[token.head].append(index)
 
     def form(self, index: int | None) -> str:
-        return ABSENT if index is None else self.tokens[index].form.lower()
+        return ABSENT if index is None else plain(self.tokens[index].form).lower()
 
     def lemma(self, index: int | None) -> str:
         return ABSENT if index is None else self.lemmas[index]
@@ -47,6 +51,13 @@ class Words:
 
     def attribute(self, index: int | None, name: str) -> str:
         return ABSENT if index is None else attributes_of(self.tokens[index].tag).get(name, ABSENT)
+
+    def enclitics(self, index: int) -> list[str]:
+        """The pronouns that AnCora leaves joined to an infinitive or a gerund: dár-se-lo."""
+        if self.kind(index) not in ("infinitive", "gerund"):
+            return []
+        match = _ENCLITICS.search(self.form(index))
+        return list(filter(None, match.groups())) if match else []
 
     def preposition(self, sibling: Sibling | None) -> str:
         if sibling is None or not sibling.preposition:
@@ -76,7 +87,10 @@ class ClauseView:
         self.first_with = dict(zip(self.functions[::-1], self.siblings[::-1], strict=True))
         self.after = [each for each in self.siblings if each.top > clause.verb]
         self.auxiliaries = [words.lemmas[each] for each in clause.group if each != clause.verb]
-        self.pronominal = any(
+        self.enclitics = [each for word in clause.group for each in words.enclitics(word)]
+        self.present = {*self.functions, *map(_ENCLITIC_FUNCTIONS.get, self.enclitics)}
+        """The functions of the siblings, and of the pronouns that are joined to the verb."""
+        self.pronominal = "se" in self.enclitics or any(
             each.category == "morfema" and not each.function for each in self.siblings
         )
         self.voice = self._voice()
@@ -104,6 +118,13 @@ class ClauseView:
     def head_of(self, function: str) -> int | None:
         sibling = self.first_with.get(function)
         return sibling.head if sibling else None
+
+    def referent(self, head: int | None) -> int | None:
+        """The word itself or, for a relative pronoun, the noun that its clause modifies."""
+        governor = self.words.tokens[self.verb].head
+        if self.words.kind(head) == "p.relative" and self.words.pos(governor) in "nw":
+            return governor
+        return head
 
     def marker(self, sibling: Sibling) -> str:
         """The preposition that opens a sibling, or the conjunction that opens a clause."""

@@ -30,12 +30,16 @@ _ROLE_FEATURES = (
         temporal adverb, locative adverb, usual class, usual class in this frame,
         usual subject role, usual role in this slot, usual role with this marker, head's usual role,
         subject lemma, subject type, object lemma, creg preposition,
-        usual role in this slot + head's usual role, usual class in this frame + head POS type"""
+        usual role in this slot + head's usual role, usual class in this frame + head POS type,
+        enclitics, usual role as subject, usual class + usual role as subject,
+        word 1 lemma + word 2 lemma"""
     ),
     *_with(
         "verb lemma",
         """voice, voice + complements, marker, referent, head POS type, side, creg preposition,
-        object lemma, cc preposition, category, subject type""",
+        object lemma, cc preposition, category, subject type, usual role as subject, markers,
+        creg head, attribute type, subject lemma, marker + head POS type, marker + entity type,
+        marker + head lemma, enclitics""",
     ),
     *_with(
         "marker",
@@ -43,9 +47,11 @@ _ROLE_FEATURES = (
         usual class in this frame, head's usual role, usual role in this slot,
         usual role with this marker, complement, previous sibling, next sibling, has date,
         head lemma + determiner, verb lemma + head's usual role, complements, set off + side,
-        usual class + head's usual role""",
+        usual class + head's usual role, known classes, word 2 lemma + word 3 lemma, adjective,
+        head start, head number + determiner, length, head POS type + word 2 POS + word 3 POS,
+        usual cc role""",
     ),
-    *_with("voice", "complements, usual class, complements + usual class"),
+    *_with("voice", "complements, usual class, complements + usual class, known classes"),
 )
 _CLASS_CORE = (
     "verb lemma",
@@ -56,23 +62,31 @@ _CLASS_FEATURES = (
     *_names(
         """voice, complements, verb mood, auxiliaries, clause function, subject type, object lemma,
         object type, creg preposition, cc preposition, usual class, usual class in this frame,
-        usual subject role, usual cc role, marker, has suj, suj side"""
+        usual subject role, usual cc role, what follows, has suj, suj side, enclitics, markers,
+        usual role as subject, attribute type, subject lemma"""
     ),
     *_with(
         "verb lemma",
         """complements, has suj, has ci, suj side, subject lemma, subject type, object type,
-        cc preposition, cc head, verb mood, marker, head lemma, auxiliaries, governor, verb person,
-        determiner, head POS type + function, marker + function, entity type + marker, head ending,
-        preposition 2 after verb, clause function""",
+        cc preposition, cc head, verb mood, what follows, following head, auxiliaries, governor, verb person,
+        what follows + following type, what follows + following head,
+        preposition 2 after verb, clause function, creg head, enclitics, markers, subject entity,
+        object determiner, attribute type, attribute lemma, usual role as subject,
+        object's usual role as subject, adjuncts' usual roles, voice + markers,
+        voice + usual role as subject""",
     ),
     *_with(
         "voice",
         """complements, usual class, complements + usual class, creg preposition,
         complements + usual class in this frame, complements + cc preposition,
-        complements + verb ending""",
+        complements + verb ending, known classes, complements + known classes,
+        complements + usual role as subject, complements + markers,
+        complements + has suj + verb mood""",
     ),
     *_with(
-        "usual class", "cc preposition, creg preposition, subject type, usual class in this frame"
+        "usual class",
+        """cc preposition, creg preposition, subject type, usual class in this frame,
+        usual role as subject, adjuncts' usual roles, object's usual role as subject""",
     ),
 )
 

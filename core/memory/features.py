@@ -114,7 +114,7 @@ def _clause(view: ClauseView, _: Sibling) -> Sequence[str]:
     return (
         str(view.functions.count("cc")),
         *(view.side(view.first_with.get(function)) for function in _COMPLEMENTS),
-        _flag(any(each.category == "morfema" for each in view.siblings)),
+        _flag(view.pronominal or any(each.category == "morfema" for each in view.siblings)),
         str(len(view.siblings)),
     )
 
@@ -141,7 +141,7 @@ def _frame(view: ClauseView, _: Sibling) -> Sequence[str]:
     return (
         " ".join(each.category for each in view.siblings[:_LONGEST_SEQUENCE]) or ABSENT,
         " ".join(view.functions[:_LONGEST_SEQUENCE]) or ABSENT,
-        *(_flag(function in view.first_with) for function in (*_COMPLEMENTS, "cc")),
+        *(_flag(function in view.present) for function in (*_COMPLEMENTS, "cc")),
         *map(view.words.preposition, [*view.after[:2], None, None][:2]),
     )
 
@@ -150,29 +150,44 @@ def _frame(view: ClauseView, _: Sibling) -> Sequence[str]:
     "added",
     *("voice", "complements", "verb mood", "verb person", "auxiliaries", "verb ending"),
     *("clause function", "governor", "subject lemma", "subject type", "object lemma"),
-    *("object type", "creg preposition", "cc preposition", "cc head"),
+    *("object type", "creg preposition", "cc preposition", "cc head", "creg head", "enclitics"),
+    *("markers", "subject entity", "object determiner", "attribute type", "attribute lemma"),
+    *("what follows", "following head", "following type"),
     per_clause=True,
 )
 def _added_clause(view: ClauseView, _: Sibling) -> Sequence[str]:
     words, verb = view.words, view.words.tokens[view.verb]
     subject, thing = view.head_of("suj"), view.head_of("cd")
     adjunct = next((each for each in view.after if function_of(each) == "cc"), None)
+    attribute = view.first_with.get("atr") or view.first_with.get("cpred")
+    following = view.after[0] if view.after else None
+    markers = {view.marker(each) for each in view.after if each.function != "suj"}
     return (
         view.voice,
-        " ".join(each for each in _COMPLEMENTS[1:] if each in view.first_with) or ABSENT,
+        " ".join(each for each in _COMPLEMENTS[1:] if each in view.present) or ABSENT,
         words.kind(view.clause.group[0]),
         words.attribute(view.clause.group[0], "person"),
         " ".join(view.auxiliaries[-3:]) or ABSENT,
         view.lemma[-4:],
         verb.relation,
         words.lemma(verb.head),
-        words.lemma(_referent(view, subject)),
-        words.kind(_referent(view, subject)),
-        words.lemma(_referent(view, thing)),
+        words.lemma(view.referent(subject)),
+        words.kind(view.referent(subject)),
+        words.lemma(view.referent(thing)),
         words.kind(thing),
         words.preposition(view.first_with.get("creg")),
         view.marker(adjunct) if adjunct else ABSENT,
         words.lemma(adjunct.head if adjunct else None),
+        words.lemma(view.head_of("creg")),
+        " ".join(view.enclitics) or ABSENT,
+        " ".join(sorted(markers - {ABSENT})[:3]) or ABSENT,
+        words.attribute(view.referent(subject), "ne"),
+        ABSENT if thing is None else _determiner(view, thing),
+        f"{view.marker(attribute)} {words.kind(attribute.head)}" if attribute else ABSENT,
+        words.lemma(attribute.head if attribute else None),
+        _sketch(view, following),
+        words.lemma(following.head if following else None),
+        words.kind(following.head if following else None),
     )
 
 
@@ -184,7 +199,7 @@ def _added_clause(view: ClauseView, _: Sibling) -> Sequence[str]:
 )
 def _added_sibling(view: ClauseView, sibling: Sibling) -> Sequence[str]:
     words, head = view.words, sibling.head
-    referent = _referent(view, head)
+    referent = view.referent(head)
     complement = words.dependent(head, "s")
     complement = None if complement is None else words.dependent(complement, "nwzvp")
     place = view.places.get(sibling.top, -2)
@@ -205,14 +220,6 @@ def _added_sibling(view: ClauseView, sibling: Sibling) -> Sequence[str]:
         _sketch(view, view.sibling(place + 1)),
         _flag(sibling.first == 0 or words.pos(sibling.first - 1) == "f"),
     )
-
-
-def _referent(view: ClauseView, head: int | None) -> int | None:
-    """The word itself or, for a relative pronoun, the noun that its clause modifies."""
-    governor = view.words.tokens[view.verb].head
-    if view.words.kind(head) == "p.relative" and view.words.pos(governor) in "nw":
-        return governor
-    return head
 
 
 def _determiner(view: ClauseView, head: int) -> str:

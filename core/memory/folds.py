@@ -15,12 +15,13 @@ from thetamap.core.memory.search import Found, cutoffs
 from thetamap.core.memory.values import Integers, ValueDistances, encode, gain_ratio, label_counts
 from thetamap.core.memory.votes import Ballot, Options
 
-MAX_PAIRS = 1_000_000_000
+MAX_PAIRS = 500_000_000
+"""Of a tested and a stored instance. Each takes four bytes."""
 _QUERIES, _GROUP, _SHORTLIST = 32, 16, 200
 
 
 class CrossValidation:
-    """Folds are made of whole documents. With `sample`, about so many instances are tested."""
+    """Folds are made of whole documents. `sample` instances are tested: by default, all that fit."""
 
     def __init__(
         self, instances: Instances, folds: int, sample: int | None, options: Options | None = None
@@ -28,7 +29,9 @@ class CrossValidation:
         total = len(instances.rows)
         if total < 2 * folds:
             raise InputError(f"{total} instances are too few for {folds} folds")
-        tested = np.sort(np.random.default_rng(0).permutation(total)[:sample])
+        tested = np.sort(
+            np.random.default_rng(0).permutation(total)[: sample or MAX_PAIRS // total]
+        )
         self.tested = len(tested)
         if self.tested * total > MAX_PAIRS:
             raise InputError(

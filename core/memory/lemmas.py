@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator
 
+from thetamap.core.formats.ancora_clauses import plain
 from thetamap.core.formats.ancora_tags import is_participle
 from thetamap.core.syntax import Token
 
@@ -36,4 +37,4 @@ def plain_lemma(token: Token, verbs: Container[str]) -> str:
             "number" if token.tag in ("z", "z0") else "date" if token.tag[0] == "w" else token.tag
         )
     # Treebanks disagree on the lemmas of clitics, and their forms say more.
-    return token.form.lower().strip("-") if token.tag[:2] in ("pp", "p0") else lemma
+    return plain(token.form).lower().strip("-") if token.tag[:2] in ("pp", "p0") else lemma

@@ -17,7 +17,11 @@ Fact = tuple[str, str]
 """A context, such as ``role abrir suj``, and a label that was seen in it."""
 
 ALLOWS = tuple(f"allows {role}" for role in COMMON_ROLES)
-VERB_HABITS = ("usual class", "usual class in this frame", "usual subject role", "usual cc role")
+VERB_HABITS = (
+    *("usual class", "usual class in this frame", "usual subject role", "usual cc role"),
+    *("usual role as subject", "object's usual role as subject", "adjuncts' usual roles"),
+    "known classes",
+)
 SIBLING_HABITS = ("usual role in this slot", "usual role with this marker", "head's usual role")
 _VOICES = {
     "passive": ("passive", "se-passive", "participle"),
@@ -44,7 +48,7 @@ def _slot_voice(function: str, voice: str) -> str:
     return voice if function == "suj" else ""
 
 
-def _frame(voice: str, functions: Container[str]) -> str:
+def _frame(voice: str, functions: Container[str | None]) -> str:
     return " ".join(
         [voice, *(each for each in ("cd", "creg", "atr", "cpred") if each in functions)]
     )
@@ -54,10 +58,14 @@ def _head_context(view: ClauseView, sibling: Sibling) -> str:
     return f"head\t{view.words.lemma(sibling.head)}"
 
 
+def _subject_context(view: ClauseView, head: int | None) -> str:
+    """A noun that is usually an agent is a person or an institution."""
+    return f"subject\t{view.words.lemma(view.referent(head))}"
+
+
 def class_facts(view: ClauseView, label: str) -> Iterator[Fact]:
     return (
-        (context, label)
-        for context in class_contexts(view.lemma, _frame(view.voice, view.first_with))
+        (context, label) for context in class_contexts(view.lemma, _frame(view.voice, view.present))
     )
 
 
@@ -67,6 +75,8 @@ def role_facts(view: ClauseView, sibling: Sibling, label: str) -> Iterator[Fact]
         yield context, label
     if function == "cc":
         yield _head_context(view, sibling), label
+    elif function == "suj" and sibling.span:
+        yield _subject_context(view, sibling.head), label
 
 
 def frame_facts(frame: VerbFrame) -> Iterator[Fact]:
@@ -117,17 +127,18 @@ class Lexicon:
         return ["yes" if role in seen else "no" for role in COMMON_ROLES]
 
     def verb_habits(self, view: ClauseView) -> Sequence[str]:
-        subject = role_contexts(view.lemma, "suj", view.voice, "")[1]
-        adjunct = role_contexts(view.lemma, "cc", view.voice, "")[1]
+        of_verb = class_contexts(view.lemma, _frame(view.voice, view.present))
+        contexts = (
+            *of_verb,
+            *(role_contexts(view.lemma, each, view.voice, "")[1] for each in ("suj", "cc")),
+            *(_subject_context(view, view.head_of(each)) for each in ("suj", "cd")),
+        )
+        adjuncts = (each for each in view.siblings if function_of(each) in ("cc", "creg"))
+        roles = {self.usual(_head_context(view, each))[-3:] for each in adjuncts}
         return [
-            *map(
-                self.usual,
-                (
-                    *class_contexts(view.lemma, _frame(view.voice, view.first_with)),
-                    subject,
-                    adjunct,
-                ),
-            )
+            *map(self.usual, contexts),
+            " ".join(sorted(roles - {ABSENT, "tmp", "adv"})) or ABSENT,
+            " ".join(self.seen(of_verb[0])) or ABSENT,
         ]
 
     def sibling_habits(self, view: ClauseView, sibling: Sibling) -> Sequence[str]:

@@ -75,8 +75,8 @@ def narrowed(rows: Sequence[Row], names: Sequence[str], wanted: Sequence[str]) -
 
 
 def describer(view: ClauseView) -> Sibling | None:
-    """The sibling whose features describe a verb."""
-    return view.after[0] if view.after else view.sibling(len(view.siblings) - 1)
+    """The sibling whose features describe a verb. The subject measures best, if there is one."""
+    return view.first_with.get("suj")
 
 
 class RowMaker:

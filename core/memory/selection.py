@@ -59,7 +59,7 @@ def select(
 ) -> Selection:
     """Keep each feature that improves cross-validated accuracy, starting from the basic ones.
 
-    A bidirectional search also drops each that the others do better without. `trials` remembers
+    A bidirectional search also drops each that the others do as well without. `trials` remembers
     every set tried, and `checkpoint` is called as it grows: given the same again, the search
     comes to where it was without computing anything.
     """
@@ -88,12 +88,14 @@ def select(
             if done == len(order) or chosen == [order[done]]:
                 break
             name = order[done]
-            if search.screen is not None and trial(chosen, name, rough=True) <= search.screen:
+            adding = name not in chosen
+            if adding and search.screen is not None and trial(chosen, name, True) <= search.screen:
                 continue
-            if (score := trial(chosen, name)) > best:
-                steps.append(Step(name, name not in chosen, score))
+            score = trial(chosen, name)
+            if score > best or (score == best and not adding):
+                steps.append(Step(name, adding, score))
                 best = score
-                chosen = [each for each in chosen if each != name] + [name] * steps[-1].added
+                chosen = [*chosen, name] if adding else [each for each in chosen if each != name]
         if len(steps) == before:
             break
     return Selection(tuple(chosen), start, tuple(steps))

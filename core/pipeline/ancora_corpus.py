@@ -58,7 +58,8 @@ def read_documents(
                 sentences.append(decided(sentence))
         part = next((name for name in ("3LB", "CESS") if name in folder.upper()), "")
         documents += documents_in(path.name.partition(".")[0], sentences, part)
-    return documents
+    # So that an archive and its unpacked folder train the same model.
+    return sorted(documents, key=lambda each: each.name)
 
 
 def documents_in(name: str, sentences: Sequence[Sentence], part: str = "") -> Iterator[Document]:

@@ -44,27 +44,18 @@ def predicate_of(sentence: Sentence, syntax: Syntax, verdicts: ClauseVerdicts) -
     verb = syntax.tokens[clause.verb]
     annotated = propositions_of(sentence).get(verb.span[0]) if verb.span else None
     verb_class = Label()
-    if verdicts.verb_class:
-        verb_class = _class_label(verdicts.verb_class, annotated)
+    if verdict := verdicts.verb_class:
+        verb_class = Label(verdict.label, _rounded(float(verdict.probabilities.max())))
+    if annotated:
+        verb_class = _with(verb_class, annotated.verb_class, annotated.source)
     return Predicate(
         verb.lemma,
         verb.span,
         node=clause.verb,
-        verb_class=_with(verb_class, annotated.verb_class, annotated.source)
-        if annotated
-        else verb_class,
+        verb_class=verb_class,
         arguments=tuple(_arguments(syntax, verdicts, annotated)),
         backoff="" if verdicts.known else "verb",
     )
-
-
-def _class_label(verdict: Verdict, annotated: Proposition | None) -> Label:
-    label, shares = verdict.label, marginals(verdict, "class")
-    # CoNLL-2009 gives just the group of most classes, and a class in that group is no disagreement.
-    if annotated and annotated.verb_class == (group := labels.group_of(label)):
-        within = (share for name, share in shares.items() if labels.group_of(name) == group)
-        return Label(group, _rounded(sum(within)))
-    return Label(label, _rounded(shares[label]))
 
 
 def _arguments(
@@ -125,8 +116,8 @@ def _phrase(syntax: Syntax, top: int) -> Argument:
 
 def _top_within(syntax: Syntax, span: Span) -> int | None:
     """The word there that is nearest the root."""
-    tokens, tree = syntax.tokens, Dependencies(syntax.tokens)
-    for index in tree.below(at for at, token in enumerate(tokens) if token.head is None):
+    tokens = syntax.tokens
+    for index in Dependencies(tokens).top_down:
         word = tokens[index].span
         if word and word[0] < span[1] and span[0] < word[1] and tokens[index].tag[:1] != "f":
             return index
