@@ -47,19 +47,21 @@ def _read(path: Path) -> tuple[VerbNet, dict[str, dict[str, list[str]]]]:
     """The classes, and each verb's sense keys in each of its classes."""
     classes: dict[str, VerbClass] = {}
     senses: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    examples: set[int] = set()
     for element, parent in sources.verbnet_classes(path):
         class_id = element.attrib["ID"]
         roles = dict(classes[parent].roles) if parent else {}
         for role in element.findall("THEMROLES/THEMROLE"):
             roles[role.attrib["type"].strip()] = _restrictions(role.find("SELRESTRS"))
         frames = tuple(map(_frame, element.findall("FRAMES/FRAME")))
+        examples.update(verbnet.fingerprint(each.text or "") for each in element.iter("EXAMPLE"))
         names = []
         for member in element.findall("MEMBERS/MEMBER"):
             names.append(member.attrib["name"].strip().lower())
             senses[names[-1]].setdefault(class_id, []).extend(sources.sense_keys(member))
         inherited = classes[parent].frames if parent else ()
         classes[class_id] = VerbClass(class_id, parent, tuple(names), roles, inherited + frames)
-    return VerbNet(classes, {}, {}, ()), senses
+    return VerbNet(classes, {}, {}, (), tuple(sorted(examples))), senses
 
 
 def _restrictions(group: Element | None) -> str:

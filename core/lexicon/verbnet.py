@@ -1,6 +1,7 @@
 """VerbNet 3.2, from the compiled table that ships with thetamap."""
 
 import re
+import zlib
 from collections import Counter, defaultdict
 from functools import cache, cached_property
 
@@ -78,6 +79,8 @@ class VerbNet(Struct, dict=True):
     rolesets: dict[str, tuple[Roleset, ...]]
     later_classes: tuple[str, ...]
     """The classes of VerbNet 3.4, to recognise them when they are given by mistake."""
+    examples: tuple[int, ...] = ()
+    """The `fingerprint` of each example sentence. They are a test, which training must avoid."""
 
     def classes_of(self, lemma: str) -> tuple[str, ...]:
         return tuple(self.verbs.get(lemma, ()))
@@ -144,6 +147,14 @@ def number_of(class_id: str) -> str:
     ('13.1-1', '114-1')
     """
     return re.sub(r"^\D*", "", class_id)
+
+
+def fingerprint(sentence: str) -> int:
+    """
+    >>> fingerprint("The vase broke.") == fingerprint("the vase broke")
+    True
+    """
+    return zlib.crc32("".join(filter(str.isalpha, sentence.lower())).encode())
 
 
 @cache

@@ -93,6 +93,11 @@ def verbnet_examples(source: Path) -> list[Sentence]:
 
 
 def _usages(texts: Sequence[str], progress: Progress) -> Iterator[list[Usage]]:
+    """None for a sentence that VerbNet has too, as a few of WordNet's are."""
+    held_out = set(verbnet.load().examples)
     for sentence in parsed((Sentence("", text) for text in texts), progress):
         mrs = sentence.parses[0].mrs if sentence.parses else None
-        yield describe(extract(read_mrs(mrs), sentence.text)) if mrs else []
+        if mrs and verbnet.fingerprint(sentence.text) not in held_out:
+            yield describe(extract(read_mrs(mrs), sentence.text))
+        else:
+            yield []
