@@ -42,7 +42,8 @@ def numbered_lines(path: Path, encoding: str = "utf-8-sig") -> Iterator[tuple[in
         for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE + 1), ""), 1):
             if len(line) > MAX_LINE:
                 raise InputError(f"longer than the limit of {MAX_LINE:,} characters", path, number)
-            yield number, line.removesuffix("\n")
+            # Files that were joined end to end have a byte order mark at each seam.
+            yield number, line.removesuffix("\n").removeprefix("\ufeff")
 
 
 def beginning(path: Path) -> str:

@@ -18,6 +18,7 @@ from thetamap.core.syntax import (
 )
 
 MAX_WORDS = 2000
+TOO_LONG = f"longer than the limit of {MAX_WORDS:,} words"
 ELIDED = "_"
 FUNCTIONS = frozenset(ARGUMENT_FUNCTIONS + ROLELESS_FUNCTIONS)
 # Constituents that stand in a clause without a function. Other dependents of a verb belong to
@@ -111,7 +112,7 @@ def sentence_of(
 ) -> Sentence:
     """Raises `InputError`, without a place, if the words form no tree."""
     if len(words) > MAX_WORDS:
-        raise InputError(f"longer than the limit of {MAX_WORDS:,} words")
+        raise InputError(TOO_LONG)
     tree = Dependencies(words)
     tokens, offset = [], 0
     for word in words:

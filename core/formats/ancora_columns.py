@@ -5,7 +5,7 @@ from pathlib import Path
 
 from thetamap.core.errors import InputError
 from thetamap.core.files import numbered_lines
-from thetamap.core.formats.ancora_clauses import MAX_WORDS
+from thetamap.core.formats.ancora_clauses import MAX_WORDS, TOO_LONG
 from thetamap.core.records import Predicate, Sentence
 from thetamap.core.syntax import Syntax
 
@@ -31,8 +31,7 @@ def _blocks(path: Path) -> Iterator[tuple[int, list[str]]]:
             has_words = has_words or line[0] != "#"
             lines.append(line)
             if len(lines) > _MAX_LINES:
-                cause = f"longer than the limit of {MAX_WORDS:,} words: is a blank line missing?"
-                raise InputError(cause, path, start)
+                raise InputError(f"{TOO_LONG}: is a blank line missing?", path, start)
         elif has_words:
             yield start, lines
             lines, has_words = [], False

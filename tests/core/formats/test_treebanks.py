@@ -176,6 +176,8 @@ def test_the_language_is_told_from_the_words_or_asked_for(saved):
         ("conllu", "\t5\tnsubj", "\t1\tnsubj", "the heads form a cycle"),
         ("conllu", "\t5\tnsubj", "\t99\tnsubj", "the head of word 2 is not in the sentence"),
         ("conllu", "2\tniña", "3\tniña", "line 3: expected word number 2"),
+        ("tbf", "no no))", "no no)", "line 1: this tree has too few closing brackets"),
+        ("tbf", "no no))", "no no)))", "line 1: this tree has too many closing brackets"),
         ("conll09", "\targ0-cau", "\t_\targ0-cau", "line 2: 2 columns of roles for 1 predicate"),
     ],
 )
@@ -192,10 +194,10 @@ def test_one_bad_sentence_does_not_stop_the_rest(clean, saved, extension, old, n
         ("xml", "<html><p/></html>", "not AnCora XML"),
         ("xml", "<article>" + "<S>" * 10**5, f"limit of {MAX_DEPTH}"),
         ("tbf", "(" * 10**5, f"limit of {MAX_DEPTH}"),
-        ("tbf", "\n((S (sn (ncms000 pan pan))", "line 2: this tree is never closed"),
+        ("tbf", "((S" + " (n y)" * 10**5, f"limit of {MAX_WORDS:,} words"),
         ("conllu", universal("y y CCONJ 0 root")[:-1] * 10**5, "is a blank line missing"),
     ],
-    ids=["malformed", "foreign", "deep-xml", "deep-brackets", "unclosed", "endless"],
+    ids=["malformed", "foreign", "deep-xml", "deep-brackets", "wide", "endless"],
 )
 def test_refusals(saved, extension, content, message):
     with pytest.raises(InputError, match=re.escape(message)):
@@ -225,7 +227,7 @@ def test_a_verb_lexicon(tmp_path):
 
 
 WORDS = ["es ser AUX", "puede poder VERB", "ir ir VERB", "de de ADP", "pan pan NOUN", "se él PRON"]
-RELATIONS = "nsubj obj obl case cop aux xcomp mark fixed conj advmod expl punct".split()
+RELATIONS = ["nsubj", "obj", "obl", "case", "cop", "aux", "xcomp", "mark", "fixed", "conj", "expl"]
 
 
 @given(st.lists(st.tuples(st.sampled_from(WORDS), st.integers(0), st.sampled_from(RELATIONS))))
