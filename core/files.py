@@ -36,9 +36,11 @@ def open_text(path: Path, encoding: str = "utf-8-sig", errors: str = "strict") -
         raise InputError(getattr(error, "strerror", None) or str(error), path) from None
 
 
-def numbered_lines(path: Path, encoding: str = "utf-8-sig") -> Iterator[tuple[int, str]]:
+def numbered_lines(
+    path: Path, encoding: str = "utf-8-sig", errors: str = "strict"
+) -> Iterator[tuple[int, str]]:
     """Each line without its ending, counted from 1. A line past the limit is never held whole."""
-    with open_text(path, encoding) as stream:
+    with open_text(path, encoding, errors) as stream:
         for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE + 1), ""), 1):
             if len(line) > MAX_LINE:
                 raise InputError(f"longer than the limit of {MAX_LINE:,} characters", path, number)
