@@ -15,23 +15,24 @@ from thetamap.core.records import Span
 MAX_EPS = 2000
 MAX_CHARACTERS = 1_000_000
 
-_STRING = r'"(?:[^"\\]|\\.)*+"'
+STRING = r'(?<!\\)"(?:[^"\\]|\\.)*+"'
+"""A pattern for a string in SimpleMRS and its kin."""
 _LINK = r"<(?:(-?\d+):(-?\d+)|[-\d#@ ]*)>"
 _HEAD = re.compile(
-    rf"\s*\[\s*(?:<[-\d:#@ ]*>\s*)?(?:{_STRING}\s*)?(?:L?TOP\s*:\s*(\w+)\s*)?"
+    rf"\s*\[\s*(?:<[-\d:#@ ]*>\s*)?(?:{STRING}\s*)?(?:L?TOP\s*:\s*(\w+)\s*)?"
     r"(?:INDEX\s*:\s*(\w+)\s*(?:\[([^\]]*)\]\s*)?)?RELS\s*:\s*<",
     re.IGNORECASE,
 )
 _EP = re.compile(
-    rf"\s*\[\s*({_STRING}|\S+?)\s*(?:{_LINK}\s*)?(?:{_STRING}\s*)?\b(?i:LBL)\s*:\s*(\w+)"
-    rf'((?:[^\]\["]++|\[[^\]\[]*+\]|{_STRING})*+)\]'
+    rf"\s*\[\s*({STRING}|\S+?)\s*(?:{_LINK}\s*)?(?:{STRING}\s*)?\b(?i:LBL)\s*:\s*(\w+)"
+    rf'((?:[^\]\["]++|\[[^\]\[]*+\]|{STRING})*+)\]'
 )
-_ARGUMENT = re.compile(rf"([\w-]++)\s*:\s*({_STRING}|[^\s\[]+)(?:\s*\[([^\]]*)\])?")
+_ARGUMENT = re.compile(rf"(?<![\w-])([\w-]++)\s*:\s*({STRING}|[^\s\[]+)(?:\s*\[([^\]]*)\])?")
 _TAIL = re.compile(
     r"\s*>\s*(?:HCONS\s*:\s*<([^>]*)>\s*)?(?:ICONS\s*:\s*<([^>]*)>\s*)?\]", re.IGNORECASE
 )
-_PROPERTIES = re.compile(r"\[[^\]]*\]")
-_PROPERTY = re.compile(r"([\w.-]+)\s*:\s*(\S+)")
+_PROPERTIES = re.compile(r"\[[^\]\[]*\]")
+_PROPERTY = re.compile(r"(?<![\w.-])([\w.-]++)\s*:\s*(\S+)")
 _ESCAPE = re.compile(r"\\(.)")
 
 

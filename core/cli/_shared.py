@@ -12,6 +12,7 @@ from thetamap.core.progress import Progress, silent
 PATH = click.Path(path_type=Path)
 """Existence is left to the readers, whose messages are one line."""
 MODEL = click.option("--model", type=PATH, help="A model of your own, from thetamap train.")
+PARSER = click.option("--parser", type=PATH, help="A model from thetamap train parser.")
 ANNOTATION = click.option(
     "--annotation",
     multiple=True,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from thetamap.core.cli._shared import ANNOTATION, MODEL, PATH, progress_bar
+from thetamap.core.cli._shared import ANNOTATION, MODEL, PARSER, PATH, progress_bar
 from thetamap.core.errors import InputError
 from thetamap.core.progress import Progress, silent
 
@@ -40,8 +40,11 @@ _POSITIVE = click.IntRange(1)
 @click.option("--class-given", is_flag=True, help="Take annotated classes as observed.")
 @click.option("--steps", type=_POSITIVE, metavar="N", help="Infer by N steps of MCMC, not exactly.")
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="For MCMC.")
+@PARSER
 @click.option("--ace", "ace_grammar", type=PATH, metavar="GRAMMAR", help="Parse text with ACE.")
 @click.option("--ace-executable", default="ace", metavar="PATH", help="If ace is not on the PATH.")
+@click.option("--ace-seconds", type=_POSITIVE, default=60, metavar="N", help="For each sentence.")
+@click.option("--ace-megabytes", type=_POSITIVE, default=1500, metavar="N", help="Likewise.")
 @click.option("--jobs", type=_POSITIVE, metavar="N", help="Processes. By default: all cores.")
 @click.option("--scheduler", metavar="ADDRESS", help="Send the work to a dask cluster.")
 def label(

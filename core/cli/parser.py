@@ -4,9 +4,7 @@ from pathlib import Path
 
 import click
 
-from thetamap.core.cli._shared import PATH, print_table, progress_bar
-
-_PARSER = click.option("--parser", "path", type=PATH, help="A model from thetamap train parser.")
+from thetamap.core.cli._shared import MODEL, PARSER, PATH, print_table, progress_bar
 
 
 @click.command("parser")
@@ -14,7 +12,7 @@ _PARSER = click.option("--parser", "path", type=PATH, help="A model from thetama
 @click.option("--semi", required=True, type=PATH, help="The grammar's folder of .smi files.")
 @click.option("--wordnet", required=True, type=PATH, help="WordNet's zip file or folder.")
 @click.option("--encoder", type=PATH, help="A folder with all-MiniLM-L6-v2, to download nothing.")
-@click.option("--steps", type=click.IntRange(1), help="Batches to train on, a second each.")
+@click.option("--steps", type=click.IntRange(1), help="Batches to train on, two a second.")
 @click.option("-o", "--output", required=True, type=PATH, help="The model to write.")
 def train(
     corpora: tuple[Path, ...],
@@ -45,9 +43,9 @@ def train(
 
 @click.command("parser")
 @click.argument("profiles", nargs=-1, required=True, type=PATH)
-@_PARSER
+@PARSER
 @click.option("--ace", type=PATH, metavar="GRAMMAR", help="Score ACE with this grammar instead.")
-def evaluate(profiles: tuple[Path, ...], path: Path | None, ace: Path | None) -> None:
+def evaluate(profiles: tuple[Path, ...], parser: Path | None, ace: Path | None) -> None:
     """Score the parser against treebanked profiles: EDM, well-formedness and speed.
 
     \b
@@ -61,8 +59,8 @@ def evaluate(profiles: tuple[Path, ...], path: Path | None, ace: Path | None) ->
     from thetamap.core.pipeline.parser_evaluation import PARTS, evaluate, treebanked
 
     corpora = [treebanked(profile) for profile in profiles]
-    with closing(AceParser(ace) if ace else BuiltinParser(path)) as parser, progress_bar() as bar:
-        scores = [evaluate(parser, gold, bar) for gold in corpora]
+    with closing(AceParser(ace) if ace else BuiltinParser(parser)) as chosen, progress_bar() as bar:
+        scores = [evaluate(chosen, gold, bar) for gold in corpora]
     rows = [
         ("Sentences", *(s.sentences for s in scores)),
         ("EDM F1", *(s.f1 for s in scores)),
@@ -80,8 +78,11 @@ def evaluate(profiles: tuple[Path, ...], path: Path | None, ace: Path | None) ->
 @click.argument("profile", type=PATH)
 @click.option("--tune", type=PATH, help="Choose the weight on this profile, not the shipped one.")
 @click.option("--readings", "count", type=int, default=10, show_default=True)
-@click.option("--model", type=PATH, help="An English model from thetamap train.")
-def readings(profile: Path, tune: Path | None, count: int, model: Path | None) -> None:
+@MODEL
+@PARSER
+def readings(
+    profile: Path, tune: Path | None, count: int, model: Path | None, parser: Path | None
+) -> None:
     """Score reranking: the share of a treebank's verbs whose slots are all right.
 
     \b
@@ -97,7 +98,8 @@ def readings(profile: Path, tune: Path | None, count: int, model: Path | None) -
 
     profiles = [tune, profile] if tune else [profile]
     corpora = [treebanked(each) for each in profiles]
-    with closing(Engine(Settings(model, count))) as engine, progress_bar() as progress:
+    settings = Settings(model, count, parser=parser)
+    with closing(Engine(settings)) as engine, progress_bar() as progress:
         results = [compare(engine, gold, progress) for gold in corpora]
     weight = results[0].best_weight if tune else EVIDENCE_WEIGHT
     rows = [

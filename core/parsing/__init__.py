@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from thetamap.core.errors import ThetamapError
-from thetamap.core.parsing.tokens import tokenize
 from thetamap.core.records import Sentence
+from thetamap.core.tokens import tokenize
 
 MAX_READINGS = 50
 MAX_TOKENS = 250

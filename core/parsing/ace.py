@@ -14,9 +14,10 @@ from delphin import ace
 from delphin.exceptions import PyDelphinException
 
 from thetamap.core.errors import InputError, ThetamapError
+from thetamap.core.graph import STRING
 from thetamap.core.parsing import check_readings, refusal
-from thetamap.core.parsing.tokens import tokenize
 from thetamap.core.records import Parse, Sentence, replace
+from thetamap.core.tokens import tokenize
 
 SOURCE = "ace"
 _OLDEST = (0, 9, 24)
@@ -26,7 +27,7 @@ _MAX_BYTES = 10_000
 _START_SECONDS = 120
 _BROKEN = (OSError, ValueError, AssertionError, subprocess.SubprocessError, PyDelphinException)
 """What pydelphin raises when ACE dies, or leaves its answer half written."""
-_SPAN = re.compile(r'"(?:[^"\\]|\\.)*+"|<(\d+):(\d+)>')
+_SPAN = re.compile(rf"{STRING}|<(\d+):(\d+)>")
 
 
 class _Process(ace.ACEParser):  # type: ignore[misc]

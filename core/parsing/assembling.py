@@ -14,7 +14,7 @@ from thetamap.core.parsing.model import Model, RowScores
 from thetamap.core.parsing.nodes import Analysis, Node
 from thetamap.core.parsing.possibilities import Possibilities
 from thetamap.core.parsing.tagging import Tagging
-from thetamap.core.parsing.tokens import Token, spell
+from thetamap.core.tokens import Token, spell
 
 
 @cache

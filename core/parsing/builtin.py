@@ -12,11 +12,12 @@ from thetamap.core.parsing.model import Model
 from thetamap.core.parsing.nodes import write_mrs
 from thetamap.core.parsing.search import Search
 from thetamap.core.parsing.tagging import Tagger
-from thetamap.core.parsing.tokens import Token, tokenize
 from thetamap.core.records import Parse, Sentence, replace
+from thetamap.core.tokens import Token, tokenize
 
 SOURCE = "builtin"
 _BATCH_TOKENS = 200
+_SMALL_WORDS = {"The", "A", "An", "To", "Of", "His", "Her", "Is", "Was"}
 
 
 class BuiltinParser:
@@ -51,7 +52,7 @@ class BuiltinParser:
 
     def _parse_batch(self, batch: list[list[Token]], readings: int) -> list[tuple[Parse, ...]]:
         model = self._model
-        encoded = [model.encoder.encode(tokens) for tokens in batch]
+        encoded = [model.encoder.encode(_without_shouting(tokens)) for tokens in batch]
         taggers = [
             Tagger(model, *each) for each in zip(batch, encoded, model.tag(encoded), strict=True)
         ]
@@ -65,6 +66,16 @@ class BuiltinParser:
             )
             results.append(tuple(parses))
         return results
+
+
+def _without_shouting(tokens: list[Token]) -> list[Token]:
+    """Where Every Word Has A Capital, capitals do not mark names, so they are left out."""
+    words = [token.form for token in tokens if token.form[0].isalpha()]
+    if len(words) < 3 or not all(word[0].isupper() for word in words):
+        return tokens
+    if all(map(str.isupper, words)) or not _SMALL_WORDS.isdisjoint(words[1:]):
+        return [token._replace(form=token.form.lower()) for token in tokens]
+    return tokens
 
 
 def _batches(tokens: dict[int, list[Token]]) -> Iterator[list[int]]:

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from thetamap.core.parsing.dictionary import RULES, Candidate, Dictionary
-from thetamap.core.parsing.tokens import Token
+from thetamap.core.tokens import Token
 
 # Each node has one pointer per channel: first to nodes, then to the tokens where spans end.
 ARG1, ARG2, ARG3, ARG4, MOD, ICONS, START, END, BINDER_START, BINDER_END = range(10)

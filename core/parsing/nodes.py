@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct, field
 
 from thetamap.core.parsing.inventory import ICONS, LINKS
-from thetamap.core.parsing.tokens import Token
+from thetamap.core.tokens import Token
 
 Stretch = tuple[int, int]
 """A first and a last token."""

@@ -19,7 +19,7 @@ from thetamap.core.parsing.linking import Linking, Slot
 from thetamap.core.parsing.model import Model, RowScores
 from thetamap.core.parsing.nodes import Analysis
 from thetamap.core.parsing.tagging import Change, Tagger, Tagging, changed, is_empty
-from thetamap.core.parsing.tokens import Token
+from thetamap.core.tokens import Token
 
 _MAX_COST = 9.0
 """A reading whose log probability is further below the best one's is no real rival."""

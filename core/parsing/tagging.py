@@ -10,7 +10,7 @@ import numpy as np
 from thetamap.core.parsing.dictionary import Candidate, particles
 from thetamap.core.parsing.inventory import Encoded
 from thetamap.core.parsing.model import Model, Rows, TokenScores, log_softmax
-from thetamap.core.parsing.tokens import Token
+from thetamap.core.tokens import Token
 
 _PRIOR_WEIGHT = 0.3
 _BARE_WEIGHT = 2.0

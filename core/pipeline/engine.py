@@ -29,6 +29,8 @@ class Settings:
     """By default: all stored readings, and one from a parser."""
     ace_grammar: Path | None = None
     ace_executable: str = "ace"
+    ace_seconds: int = 60
+    ace_megabytes: int = 1500
     steps: int | None = None
     """Infer by MCMC with this many steps, in place of exact inference."""
     seed: int = 0
@@ -36,10 +38,12 @@ class Settings:
     """Take annotated classes as observed."""
     threads: int | None = None
     """For the built-in parser; by default, all cores."""
+    parser: Path | None = None
+    """A user's model for the built-in parser."""
 
     def __post_init__(self) -> None:
         # API users give paths as strings.
-        for name in ("model", "ace_grammar"):
+        for name in ("model", "ace_grammar", "parser"):
             if path := getattr(self, name):
                 object.__setattr__(self, name, Path(path))
         if self.readings is not None and self.readings < 1:
@@ -156,13 +160,15 @@ class Engine:
 
     @cached_property
     def _parser(self) -> "Parser":
-        if self.settings.ace_grammar:
+        given = self.settings
+        if given.ace_grammar:
             from thetamap.core.parsing.ace import AceParser
 
-            return AceParser(self.settings.ace_grammar, self.settings.ace_executable)
+            limits = given.ace_seconds, given.ace_megabytes
+            return AceParser(given.ace_grammar, given.ace_executable, *limits)
         from thetamap.core.parsing.builtin import BuiltinParser
 
-        return BuiltinParser(threads=self.settings.threads)
+        return BuiltinParser(given.parser, given.threads)
 
     def _treebank(self, language: Language) -> "Labeller":
         from thetamap.core.pipeline.ancora import Labeller

@@ -9,10 +9,10 @@ from thetamap.core import formats
 from thetamap.core.errors import InputError, ThetamapError
 from thetamap.core.files import open_text
 from thetamap.core.graph import read_mrs
-from thetamap.core.parsing.tokens import tokenize
 from thetamap.core.parsing.training.anchoring import Example, anchor
 from thetamap.core.parsing.training.compiling import compile_inventory, read_irregular, read_roles
 from thetamap.core.progress import Progress, silent
+from thetamap.core.tokens import tokenize
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 HELD_OUT = ("wsj19", "wsj20", "ws213", "ws214", "jhk", "jhu", "vm32", "ecpr", "petet")

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple, get_args
 
 from thetamap.core.errors import InputError
 from thetamap.core.graph import EP, Graph, read_mrs, split_predicate
-from thetamap.core.parsing.tokens import blank_markup
 from thetamap.core.records import Parse, Sentence, Span
+from thetamap.core.tokens import blank_markup
 
 Kind = Literal["attachment", "class", "complement", "role", "sense", "link"]
 _PARTS_OF_SPEECH = {

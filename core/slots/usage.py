@@ -7,6 +7,7 @@ from msgspec import Struct
 from thetamap.core.lexicon import wordnet
 from thetamap.core.slots.extract import Slot, Verb
 from thetamap.core.slots.tree import Tree
+from thetamap.core.tokens import plain
 
 _KINDS = {
     **dict.fromkeys(("named", "named_n"), "name"),
@@ -116,8 +117,8 @@ def _filler(verb: Verb, slot: Slot) -> Filler:
         kind = _KINDS.get(predicate) or _WORD_CLASSES.get(part_of_speech, "other")
     category, marker = _category(tree, slot)
     start, end = slot.span or (0, 0)
-    phrase = words.text[start:end].lower().split() or [""]
-    edges = words.text[max(0, start - 2) : start].strip()[-1:], phrase[0], phrase[-1]
+    phrase = plain(words.text[start:end]).lower().split() or [""]
+    edges = plain(words.text[max(0, start - 2) : start]).strip()[-1:], phrase[0], phrase[-1]
     anchor = slot.top if slot.via is None else slot.via
     attachment = "host" if tree.is_under(verb.node, anchor) else "shared"
     if tree.parent[anchor] == verb.node:

@@ -7,8 +7,8 @@ from itertools import groupby, pairwise
 
 from PySide6.QtCore import QRectF
 
-from thetamap.core.parsing.tokens import markup_spans
 from thetamap.core.records import Argument, Predicate, Span
+from thetamap.core.tokens import markup_spans
 from thetamap.gui import theme
 from thetamap.gui.passage import Passage, covers
 from thetamap.gui.runs import UNCERTAIN, Run, is_disputed

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from thetamap.core.graph import EP, Graph, split_predicate
 from thetamap.core.parsing.inventory import ARG1, ARG2, ARG3, ARG4, ICONS, MOD
 from thetamap.core.parsing.nodes import Analysis, Node, Stretch, scopes
-from thetamap.core.parsing.tokens import Token
 from thetamap.core.records import Span
+from thetamap.core.tokens import Token
 
 _CHANNELS = {"ARG": ARG1, "RSTR": ARG1, "ARG1": ARG1, "ARG2": ARG2, "ARG3": ARG3, "ARG4": ARG4}
 _PROPERTIES = ("SF", "TENSE", "MOOD", "PROG", "PERF", "PERS", "NUM", "GEND", "IND", "PT")

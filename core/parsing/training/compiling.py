@@ -13,8 +13,8 @@ from thetamap.core.files import open_text
 from thetamap.core.graph import split_predicate
 from thetamap.core.parsing.dictionary import Dictionary, key_of, particles
 from thetamap.core.parsing.inventory import Inventory, look_up
-from thetamap.core.parsing.tokens import spell
 from thetamap.core.parsing.training.anchoring import Example
+from thetamap.core.tokens import spell
 
 _SYNOPSIS = re.compile(r"\s*(\S+) : (ARG0 .*)\.")
 _ROLE = re.compile(r"(\[ )?(ARG[1-4]?) (\w)")

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from thetamap.core.records import Span
 
-# Wikipedia markup as the Redwoods profiles have it: ⌊>link>⌋, ⌊=Heading¦2=⌋.
-_MARKUP = re.compile(r"¦[^⌊⌋]*+(?:⌋|(?=⌊))|⌊.|.⌋")
+# Wikipedia markup as the Redwoods profiles have it: ⌊>link>⌋, ⌊=Heading¦2=⌋. And the colour codes of
+# text that was saved from a terminal.
+_MARKUP = re.compile(r"¦[^⌊⌋]*+(?:⌋|(?=⌊))|⌊.|.⌋|\x1b\[[\d;]*m")
 _ITALICS_OPEN, _ITALICS_CLOSE = re.compile(r"⌊/(?:⌊.){0,3}"), re.compile(r"(?:.⌋){0,3}/⌋")
 _PLAIN = str.maketrans("‘’‚‛ʼ´`′“”„‟«»″‐‑−", "''''''''" + '"""""""' + "---")
 # Accents, soft hyphens and word joiners, which stay inside their word.
@@ -70,6 +71,15 @@ def tokenize(text: str) -> list[Token]:
 def spell(tokens: Sequence[Token]) -> str:
     """The words with one space wherever the text has any."""
     return "".join(" " * token.spaced + token.form for token in tokens).lstrip()
+
+
+def plain(text: str) -> str:
+    """The same for any way of typing or typesetting a stretch of text.
+
+    >>> plain("⌊>Kim>⌋ didn’t 🙂 ﬁt")
+    "Kim didn't fit"
+    """
+    return text if text.isascii() and text.isprintable() else spell(tokenize(text))
 
 
 def _with_italics(tokens: list[Token], text: str) -> list[Token]:
