@@ -98,6 +98,8 @@ FORMATS = (
     Format("TSV", "tsv", (".tsv",), r"\A.*\bkey\t.*\trole_source\b", True, "utf-8-sig"),
     TEXT,
 )
+_NOT_CORPORA = (".", "~$", "readme", "license", "licence")
+"""Word and Excel keep a file that starts with ~$ beside each one that is open."""
 
 
 def read(
@@ -169,7 +171,7 @@ def _walk(path: Path) -> Iterator[tuple[Path, Format]]:
         yield path, chosen
     elif path.is_dir():
         for child in sorted(path.iterdir()):
-            if not child.name.lower().startswith((".", "readme", "license", "licence")):
+            if not child.name.lower().startswith(_NOT_CORPORA):
                 yield from _walk(child)
 
 

@@ -82,7 +82,7 @@ def _blocks(path: Path) -> Iterator[tuple[int, dict[str, str], list[list[str]]]]
     rows: list[list[str]] = []
     first = 0
     for number, line in numbered_lines(path):
-        line = line.lstrip("\ufeff \t")
+        line = line.lstrip(" \t")
         cells = [] if line.startswith("#") else line.split()
         if cells and (len(cells) < _FIRST_PROPOSITION or not cells[2].isdecimal()):
             cause = "expected document, part, word number, word, tag, tree, lemma and roleset"

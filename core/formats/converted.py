@@ -10,7 +10,7 @@ from delphin.codecs import simplemrs
 from delphin.exceptions import PyDelphinException
 
 from thetamap.core.errors import InputError
-from thetamap.core.graph import MAX_EPS, read_mrs
+from thetamap.core.graph import MAX_EPS, STRING, read_mrs
 from thetamap.core.records import Parse, Sentence
 
 # pydelphin's decoders take the structure of their input on trust.
@@ -18,7 +18,7 @@ _DAMAGE = (
     *(PyDelphinException, LookupError, AttributeError, TypeError, ValueError, NameError),
     *(ArithmeticError, RecursionError, StopIteration),
 )
-_VARIABLE = re.compile(r'"(?:[^"\\]|\\.)*+"|(?<= )([a-z])\d+(?= )')
+_VARIABLE = re.compile(rf"{STRING}|(?<= )([a-z])\d+(?= )")
 
 
 def sentence_of(decode: Callable[[Any], Any], item: object, place: str) -> Sentence:

@@ -12,13 +12,13 @@ from thetamap.core.errors import InputError
 from thetamap.core.files import numbered_lines
 from thetamap.core.formats import ReadOptions
 from thetamap.core.formats.converted import sentence_of
-from thetamap.core.graph import MAX_CHARACTERS
+from thetamap.core.graph import MAX_CHARACTERS, STRING
 from thetamap.core.records import Sentence, replace
 
 _METADATA = re.compile(r"::(id|snt)\s+(.*?)\s*(?=\s::\w|$)")
 _SIMPLE = re.compile(r"(?<![^\s}])(?=dmrs(?:\s+[^\s{]+)?\s*\{)")
 _START = re.compile(rf"{_SIMPLE.pattern}|(?<=\)) (?=\(\w+ / )")
-_BRACKET = re.compile(r'(?<= )_\S+_u_unknown|"(?:[^"\\]|\\.)*+"|(\()|(\))')
+_BRACKET = re.compile(rf"(?<= )_\S+_u_unknown|{STRING}|(\()|(\))")
 # pydelphin writes unknown words and quotation marks in a way that it cannot read back.
 _UNKNOWN_WORD = re.compile(r"(?<=[\[ ])_(?:\S{1,200}?_u_unknown|[\w+-]*'[\w+'-]*)")
 _SURFACE = re.compile(r'\A([^{]*\{\s*\[(?:<[^>]*>)?\s*)"(.*?)"(?=(?:\s+\w+=\w+)*\s*\]\s*(?:\d|\}))')
@@ -53,7 +53,7 @@ def _pieces(path: Path) -> Iterator[tuple[int, str, dict[str, str]]]:
     piece, first, depth = "", 0, 0
     metadata: dict[str, str] = {}
     for number, line in numbered_lines(path):
-        line = line.strip().removeprefix("\ufeff")
+        line = line.strip()
         for part in _START.split(line):
             closed = piece.startswith("(") and depth <= 0
             if piece and (closed or _SIMPLE.match(part) or part.startswith("# ::")):

@@ -15,14 +15,12 @@ from urllib.parse import quote, unquote
 from thetamap.core.errors import InputError
 from thetamap.core.formats import ReadOptions, jsonl, simplemrs
 from thetamap.core.formats.table_writer import one_line
-from thetamap.core.graph import EP, Graph, read_mrs
+from thetamap.core.graph import EP, STRING, Graph, read_mrs
 from thetamap.core.records import Label, Predicate, Sentence, Span, replace
 
 _LAYERS = {"verbnet_class": "class", "propbank_role": "propbank", "verbnet_role": "role"}
-_STRING = r'"(?:[^"\\]|\\.)*+"'
-_OPENING = re.compile(rf"\s*\[\s*(?:<[-\d:#@ ]*>\s*)?(?:{_STRING}\s*)?")
 _CLOSING = re.compile(r"(?i)>\s*(?:HCONS\s*:\s*<[^>]*>\s*)?(?:ICONS\s*:\s*<[^>]*>\s*)?\]\s*$")
-_EXTRA = re.compile(rf'\[\s*(?:{"|".join(_LAYERS)})\b(?:[^\]\["]++|\[[^\]\[]*+\]|{_STRING})*+\]\s*')
+_EXTRA = re.compile(rf'\[\s*(?:{"|".join(_LAYERS)})\b(?:[^\]\["]++|\[[^\]\[]*+\]|{STRING})*+\]\s*')
 _UNQUOTED = re.compile(r"""(?<=\[ )_\S*?[<>\[\]:"']\S*?_u_unknown(?:_rel)?(?=<|\s)""")
 
 
@@ -51,7 +49,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
 def _enriched(sentence: Sentence) -> str:
     surface = f"[ {_string(sentence.text)} " if sentence.text else "[ "
     mrs = (sentence.parses[0].mrs or "") if sentence.parses else ""
-    opening, closing = _OPENING.match(mrs), _CLOSING.search(mrs)
+    opening, closing = simplemrs.OPENING.match(mrs), _CLOSING.search(mrs)
     if not opening or not closing or sentence.error:
         return f"{surface}RELS: < > ]"
     graph = read_mrs(mrs)

@@ -34,8 +34,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
     for number, line in numbered_lines(path):
         if line.strip():
             try:
-                # Files that were joined end to end have a byte order mark at each seam.
-                yield from_record(msgspec.json.decode(line.lstrip("\ufeff")))
+                yield from_record(msgspec.json.decode(line))
             except (msgspec.ValidationError, InputError) as error:
                 raise InputError(f"not a record of thetamap: {error}", path, number) from None
             except (msgspec.DecodeError, RecursionError) as error:

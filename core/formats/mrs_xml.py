@@ -19,7 +19,7 @@ from thetamap.core.records import Sentence
 MAX_DEPTH = 100
 
 _CHUNK = 1 << 16
-_PROLOGUE = re.compile(r"\ufeff|<\?xml[^>]*\?>|<!DOCTYPE[^>\[]*(?:\[[^\]]*\]\s*)?>")
+_PROLOGUE = re.compile(r"\ufeff|<\?xml[^<>]*\?>|<!DOCTYPE[^<>\[]*(?:\[[^\]]*\]\s*)?>")
 _DECODERS = {
     "mrs": lambda element: mrx.decode(ElementTree.tostring(element, "unicode")),
     "dmrs": lambda element: dmrx.decode(ElementTree.tostring(element, "unicode")),

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from thetamap.core.errors import InputError
-from thetamap.core.files import open_text
+from thetamap.core.files import numbered_lines
 from thetamap.core.formats import ReadOptions
 from thetamap.core.records import Parse, Sentence
 
@@ -53,13 +53,12 @@ class _Profile:
         self.folder = folder
         self.columns: dict[str, list[str]] = {}
         fields: list[str] = []
-        with open_text(folder / "relations") as schema:
-            for line in schema:
-                words = line.partition("#")[0].split()
-                if len(words) == 1 and words[0].endswith(":"):
-                    fields = self.columns[words[0][:-1]] = []
-                elif words:
-                    fields.append(words[0])
+        for _, line in numbered_lines(folder / "relations"):
+            words = line.partition("#")[0].split()
+            if len(words) == 1 and words[0].endswith(":"):
+                fields = self.columns[words[0][:-1]] = []
+            elif words:
+                fields.append(words[0])
         if "i-input" not in self.columns.get("item", ()) or not self._file("item"):
             raise InputError("this profile has no item table", folder)
 
@@ -69,14 +68,13 @@ class _Profile:
         if not path or not columns:
             return
         places = [columns.index(name) if name in columns else None for name in names]
-        with open_text(path) as lines:
-            for number, line in enumerate(lines, 1):
-                fields = line.rstrip("\n").split("@")
-                if len(fields) == len(columns):
-                    yield tuple("" if at is None else _unescape(fields[at]) for at in places)
-                elif line.strip():
-                    cause = f"{len(fields)} fields, where the relations file has {len(columns)}"
-                    raise InputError(cause, path, number)
+        for number, line in numbered_lines(path):
+            fields = line.split("@")
+            if len(fields) == len(columns):
+                yield tuple("" if at is None else _unescape(fields[at]) for at in places)
+            elif line.strip():
+                cause = f"{len(fields)} fields, where the relations file has {len(columns)}"
+                raise InputError(cause, path, number)
 
     def _file(self, table: str) -> Path | None:
         """Of a plain and a gzipped table, the newer one, as [incr tsdb()] has it."""

@@ -7,13 +7,14 @@ from pathlib import Path
 from thetamap.core.errors import InputError
 from thetamap.core.files import numbered_lines
 from thetamap.core.formats import ReadOptions
-from thetamap.core.graph import MAX_CHARACTERS, read_mrs
+from thetamap.core.graph import MAX_CHARACTERS, STRING, read_mrs
 from thetamap.core.records import Parse, Sentence
 
-_OPENING = r'\[\s*(?:<[-\d:#@ ]*>\s*)?(?:"((?:[^"\\]|\\.)*)"\s*)?'
-_START = re.compile(rf"\s*{_OPENING}(?:L?TOP\s*:|INDEX\s*:|RELS\s*:|$)", re.IGNORECASE)
+OPENING = re.compile(rf"\s*\[\s*(?:<[-\d:#@ ]*>\s*)?(?:({STRING})\s*)?")
+"""The start of an MRS, up to the end of the text that it quotes."""
+_START = re.compile(rf"{OPENING.pattern}(?:L?TOP\s*:|INDEX\s*:|RELS\s*:|$)", re.IGNORECASE)
 # Strings and unknown words may hold brackets of their own.
-_BRACKET = re.compile(r'(?<!\S)_\S+_u_unknown|"(?:[^"\\]|\\.)*+"|(\[)|(\])')
+_BRACKET = re.compile(rf"(?<!\S)_\S+_u_unknown|{STRING}|(\[)|(\])")
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
@@ -28,8 +29,8 @@ def sentence_of(mrs: str, line: int) -> Sentence:
         read_mrs(mrs)
     except InputError as error:
         return Sentence("", error=f"line {line}: {error}")
-    surface = re.match(_OPENING, mrs)
-    text = re.sub(r"\\(.)", r"\1", surface[1]) if surface and surface[1] else ""
+    surface = OPENING.match(mrs)
+    text = re.sub(r"\\(.)", r"\1", surface[1][1:-1]) if surface and surface[1] else ""
     return Sentence("", text, parses=(Parse("file", mrs=mrs),))
 
 

@@ -94,7 +94,7 @@ def _value(name: str, cell: str) -> str:
 
 
 def _names(cells: list[str]) -> list[str]:
-    return [re.sub(r"[\s-]+", "_", cell.strip(' \t"\ufeff\xa0').lower()) for cell in cells]
+    return [re.sub(r"[\s-]+", "_", cell.strip(' \t"\xa0').lower()) for cell in cells]
 
 
 def _find_header(lines: list[str], path: Path) -> tuple[int, str]:

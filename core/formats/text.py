@@ -17,7 +17,7 @@ _STOP = re.compile(
     rf"(?<![.?!…])([.?!…]++){_CLOSERS}(?:\s*+[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f\u200d]++)*+"
     r"(?=\s[\W_]{0,40}+(\w{1,20}))"
 )
-_LAST_WORD = re.compile(r"[\w.&]*$")
+_LAST_WORD = re.compile(r"[\w\u0300-\u036f.&]*$")
 _FINISHED = re.compile(rf"[.?!…]{_CLOSERS}[^\w,;]*$|⌋$")
 _ITEM = re.compile(r"(?:[-*•–#]+|\(?(?:\d{1,3}[a-z]?|[a-z])[.)])\s")
 _INITIALS = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]|[A-Z]")
