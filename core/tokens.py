@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from thetamap.core.records import Span
 
-# Wikipedia markup as the Redwoods profiles have it: ⌊>link>⌋, ⌊=Heading¦2=⌋. And the colour codes of
-# text that was saved from a terminal.
+# Wikipedia markup as the Redwoods profiles have it: ⌊>link>⌋, ⌊=Heading¦2=⌋.
+# And the colour codes of text that was saved from a terminal.
 _MARKUP = re.compile(r"¦[^⌊⌋]*+(?:⌋|(?=⌊))|⌊.|.⌋|\x1b\[[\d;]*m")
 _ITALICS_OPEN, _ITALICS_CLOSE = re.compile(r"⌊/(?:⌊.){0,3}"), re.compile(r"(?:.⌋){0,3}/⌋")
 _PLAIN = str.maketrans("‘’‚‛ʼ´`′“”„‟«»″‐‑−", "''''''''" + '"""""""' + "---")

@@ -101,7 +101,8 @@ def test_any_text_gets_readings_that_pydelphin_decodes(parser, text):
 def test_text_from_a_word_processor_gets_the_labels_of_clean_text(tmp_path):
     clean = "Zoë didn't open the café. \"Who broke Kim's fine vase?\" she asked.\nRené left.\n"
     typed = (
-        "\ufeffZoë didn’t\u00a0open the café.\u00a0 “Who 🙂 bro\u00adke Kim’s ﬁne vase?” she asked. 👩‍🎨"
+        "\ufeffZoë didn’t\u00a0open the café.\u00a0 "
+        "“Who 🙂 bro\u00adke Kim’s ﬁne vase?” she asked. 👩‍🎨"
         "\r\n\x1b[1mRené\x1b[0m\u200b left.\r\n"
     )
 
