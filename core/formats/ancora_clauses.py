@@ -177,7 +177,7 @@ def sibling_at(
         first=inside[0],
         last=inside[-1],
         span=(start[0], end[1]) if start and end else None,
-        preposition=_preposition(word.lemma) if word.tag[:1] == "s" else "",
+        preposition=preposition_of(word.lemma) if word.tag[:1] == "s" else "",
         alternatives=alternatives,
     )
 
@@ -191,9 +191,9 @@ def category_of(word: Word | Token) -> str:
     return "relatiu" if word.tag[:2] == "pr" else _CATEGORIES.get(word.tag[:1], "sn")
 
 
-def _preposition(lemma: str) -> str:
+def preposition_of(lemma: str) -> str:
     """
-    >>> _preposition("dentro_del")
+    >>> preposition_of("dentro_del")
     'dentro_de'
     """
     *start, last = lemma.lower().split("_")

@@ -73,10 +73,21 @@ def _attach_roles(words: list[Word]) -> None:
     for index in tree.top_down:
         word = words[index]
         if word.head is not None and not word.outside and words[word.head].tag[:1] in ("v", "a"):
-            content = words[tree.content_word(index)]
-            label = content.roles.pop(_UNATTACHED, None) or word.roles.pop(_UNATTACHED, None)
-            if label and word.relation != "v":
+            if word.relation != "v" and (label := _take_role(index, words, tree)):
                 word.roles[word.head] = label
+
+
+def _take_role(top: int, words: list[Word], tree: Dependencies) -> str | None:
+    """UD AnCora also has a phrase's role on its auxiliary and, in "el que ve", on its verb."""
+    content = tree.content_word(top)
+    is_determiner = words[content].tag[:1] == "d"
+    others = (
+        each
+        for each in tree.children[content]
+        if words[each].relation == "v" or (is_determiner and words[each].tag[:1] == "v")
+    )
+    labels = (words[each].roles.pop(_UNATTACHED, None) for each in (content, top, *others))
+    return next(filter(None, labels), None)
 
 
 def _lines(sentence: Sentence, syntax: Syntax) -> Iterator[str]:

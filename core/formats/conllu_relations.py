@@ -30,6 +30,7 @@ _FUNCTIONS = {
 }
 _STRUCTURAL = {"root": "sentence", "punct": "f", "cc": "coord", "det": "spec", "aux": "v"}
 _CLAUSAL = _set("nsubj csubj aux advcl mark expl parataxis discourse vocative dislocated iobj")
+_OUTER = ("cop", "nsubj:outer", "csubj:outer")
 _PERIPHRASES = {
     "infinitive": _set(
         """poder deber deber_de soler tener_que haber_que haber_de ir_a volver_a dejar_de
@@ -92,35 +93,39 @@ def _raise_copula(index: int, words: Sequence[Word], children: list[list[int]]) 
     if not copulas:
         return
     copula = max(copulas)
-    if words[copula].lemma in ("ser", "ésser") and is_participle(words[index].tag):
-        for each in copulas:  # A passive.
+    # In "el problema es que ha ganado", the participle has a clause of its own.
+    own_clause = words[index].tag[:1] == "v" and any(
+        _base(words[each]) in ("mark", "aux") for each in children[index] if copula < each < index
+    )
+    passive = words[copula].lemma in ("ser", "ésser") and is_participle(words[index].tag)
+    if passive and not own_clause:
+        for each in copulas:
             words[each].relation = "aux"
         return
     _raise(copula, index, "atr", words, children)
     for child in list(children[index]):
-        if _belongs_to_clause(child, index, copula, words, children):
+        outer = (child < copula) != (index < copula) or words[child].relation in _OUTER
+        if outer or not (own_clause or _belongs_to_attribute(child, index, words, children)):
             _move(child, copula, words, children)
             if words[child].relation == "cop":
                 words[child].relation = "aux"
 
 
-def _belongs_to_clause(
-    child: int, attribute: int, copula: int, words: Sequence[Word], children: list[list[int]]
+def _belongs_to_attribute(
+    child: int, attribute: int, words: Sequence[Word], children: list[list[int]]
 ) -> bool:
-    """As opposed to the attribute's own phrase."""
-    word, relation = words[child], _base(words[child])
+    """As opposed to the copula's clause."""
+    word, relation, tag = words[child], _base(words[child]), words[attribute].tag
     below = [words[each] for each in children[child]]
-    if (child < copula) != (attribute < copula) or word.relation in ("cop", "nsubj:outer"):
+    if tag[:1] == "v" and not is_participle(tag):
         return True
-    if words[attribute].tag[:1] == "v" and not is_participle(words[attribute].tag):
-        return False  # "El plan es que ganen": what follows the copula is a clause of its own.
     if relation == "conj":
-        return word.tag[:1] == "v" or any(_base(each) in ("cop", "nsubj") for each in below)
+        return word.tag[:1] != "v" and not any(_base(each) in ("cop", "nsubj") for each in below)
     if relation == "advmod":
-        return child != attribute - 1 or words[attribute].tag[:1] not in ("a", "r")
-    if relation == "obl" and words[attribute].tag[:1] in ("a", "r"):
-        return not any(each.lemma in _ADJECTIVE_PREPOSITIONS for each in below)
-    return relation in _CLAUSAL or relation == "obl" or word.form == "."
+        return child == attribute - 1 and tag[:1] in ("a", "r")
+    if relation == "obl":
+        return tag[:1] in ("a", "r") and any(e.lemma in _ADJECTIVE_PREPOSITIONS for e in below)
+    return relation not in _CLAUSAL and word.form != "."
 
 
 def _fold_periphrasis(index: int, words: Sequence[Word], children: list[list[int]]) -> None:
@@ -181,6 +186,8 @@ def _ambiguous(word: Word, verb: Word, siblings: list[Word]) -> tuple[str, ...]:
         if word.relation == "expl:pv":
             return ("morfema.pronominal",)
         return ("morfema.pronominal", "pass", "impers")
+    if form in ("hi", "'hi") and relation in ("obj", "obl", "advmod"):
+        return ("morfema.pronominal",) if verb.lemma.startswith("haver") else ("cc", "creg")
     if relation in ("obj", "iobj", "obl") and word.tag[:1] == "p":
         if form in _DATIVES and attributes_of(word.tag).get("case") != "accusative":
             return ("ci",)

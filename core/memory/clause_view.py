@@ -1,9 +1,9 @@
 """A clause as its features see it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from thetamap.core.formats.ancora_clauses import plain
+from thetamap.core.formats.ancora_clauses import plain, preposition_of
 from thetamap.core.formats.ancora_tags import attributes_of, is_participle
 from thetamap.core.syntax import Clause, Sibling, Syntax
 
@@ -21,9 +21,8 @@ def function_of(sibling: Sibling) -> str:
 class Words:
     """A sentence's words. `lemmas` are the model's own: translated, if it is transferred."""
 
-    def __init__(self, syntax: Syntax, lemmas: Sequence[str], prepositions: Mapping[str, str]):
-        self.tokens, self.lemmas, self._prepositions = syntax.tokens, lemmas, prepositions
-        self.format = syntax.format
+    def __init__(self, syntax: Syntax, lemmas: Sequence[str]) -> None:
+        self.tokens, self.lemmas, self.format = syntax.tokens, lemmas, syntax.format
         self.children: list[list[int]] = [[] for _ in lemmas]
         for index, token in enumerate(self.tokens):
             if token.head is not None and token.span:
@@ -62,7 +61,7 @@ class Words:
     def preposition(self, sibling: Sibling | None) -> str:
         if sibling is None or not sibling.preposition:
             return ABSENT
-        return self._prepositions.get(sibling.preposition, sibling.preposition)
+        return preposition_of(self.lemmas[sibling.top])
 
     def starting(self, sibling: Sibling | None, first: int, count: int) -> list[int | None]:
         """So many tokens of a sibling from that one on, with None past its end."""
@@ -91,7 +90,9 @@ class ClauseView:
         self.present = {*self.functions, *map(_ENCLITIC_FUNCTIONS.get, self.enclitics)}
         """The functions of the siblings, and of the pronouns that are joined to the verb."""
         self.pronominal = "se" in self.enclitics or any(
-            each.category == "morfema" and not each.function for each in self.siblings
+            each.category == "morfema" and not each.function
+            for each in self.siblings
+            if not words.form(each.top).endswith("hi")  # Catalan "hi ha" is no pronominal verb.
         )
         self.voice = self._voice()
 

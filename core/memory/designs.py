@@ -68,8 +68,8 @@ _CLASS_FEATURES = (
     *_with(
         "verb lemma",
         """complements, has suj, has ci, suj side, subject lemma, subject type, object type,
-        cc preposition, cc head, verb mood, what follows, following head, auxiliaries, governor, verb person,
-        what follows + following type, what follows + following head,
+        cc preposition, cc head, verb mood, what follows, following head, auxiliaries, governor,
+        verb person, what follows + following type, what follows + following head,
         preposition 2 after verb, clause function, creg head, enclitics, markers, subject entity,
         object determiner, attribute type, attribute lemma, usual role as subject,
         object's usual role as subject, adjuncts' usual roles, voice + markers,

@@ -21,7 +21,7 @@ _QUERIES, _GROUP, _SHORTLIST = 32, 16, 200
 
 
 class CrossValidation:
-    """Folds are made of whole documents. `sample` instances are tested: by default, all that fit."""
+    """Folds are made of whole documents. `sample` instances are tested, or all that fit."""
 
     def __init__(
         self, instances: Instances, folds: int, sample: int | None, options: Options | None = None

@@ -4,7 +4,8 @@ from collections.abc import Container, Iterator
 
 from thetamap.core.formats.ancora_clauses import plain
 from thetamap.core.formats.ancora_tags import is_participle
-from thetamap.core.syntax import Token
+from thetamap.core.memory.clause_view import Words
+from thetamap.core.syntax import Syntax, Token
 
 # AnCora tags a bare participle as an adjective, which is its own lemma. Spanish, then Catalan.
 _PARTICIPLES = """uelto:olver puesto:poner hecho:hacer fecho:facer dicho:decir visto:ver roto:romper
@@ -27,11 +28,18 @@ def infinitives(participle: str) -> Iterator[str]:
             yield participle.removesuffix(ending) + replacement
 
 
+def own_words(syntax: Syntax, verbs: Container[str]) -> Words:
+    """For a model of the sentence's own language, which knows these verbs."""
+    return Words(syntax, [plain_lemma(token, verbs) for token in syntax.tokens])
+
+
 def plain_lemma(token: Token, verbs: Container[str]) -> str:
     lemma = token.lemma.lower()
     if token.tag[:1] == "a" and is_participle(token.tag):
         guesses = list(infinitives(lemma)) or [lemma]
         return next((guess for guess in guesses if guess in verbs), guesses[0])
+    if token.tag[:1] == "v":
+        return lemma.removesuffix("-se").removesuffix("-hi")
     if token.tag[:1] in ("z", "w"):
         return (
             "number" if token.tag in ("z", "z0") else "date" if token.tag[0] == "w" else token.tag

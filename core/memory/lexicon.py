@@ -117,6 +117,10 @@ class Lexicon:
     def knows(self, verb: str) -> bool:
         return f"roles\t{verb}" in self.counts or f"class\t{verb}" in self.counts
 
+    def marks(self, verb: str, function: str, marker: str) -> int:
+        """How often that preposition or conjunction opened such a sibling of the verb."""
+        return sum(self.seen(role_contexts(verb, function, "", marker)[2]).values())
+
     def frames(self, verb: str) -> list[tuple[str, int]]:
         """The verb's classes and then its roles, each with its count, commonest first."""
         contexts = (f"class\t{verb}", f"roles\t{verb}")

@@ -9,7 +9,7 @@ from thetamap.core.archive import read_archive, write_archive
 from thetamap.core.memory.agreement import Agreement
 from thetamap.core.memory.classifier import Classifier, packed, unpacked
 from thetamap.core.memory.clause_view import Words
-from thetamap.core.memory.lemmas import plain_lemma
+from thetamap.core.memory.lemmas import own_words
 from thetamap.core.memory.lexicon import Lexicon
 from thetamap.core.memory.linear import Linear
 from thetamap.core.memory.transfer import Translator
@@ -38,18 +38,16 @@ class Model:
 
     @cached_property
     def _translator(self) -> Translator | None:
-        return Translator(self.glossary, self.vocabulary) if self.glossary else None
+        return Translator(self.glossary, self.vocabulary, self.lexicon) if self.glossary else None
 
     @cached_property
     def _verbs(self) -> frozenset[str]:
         return frozenset(self.vocabulary.get("v", ()))
 
     def words(self, syntax: Syntax) -> Words:
-        if translator := self._translator:
-            return Words(
-                syntax, list(map(translator.lemma, syntax.tokens)), translator.prepositions
-            )
-        return Words(syntax, [plain_lemma(token, self._verbs) for token in syntax.tokens], {})
+        if self._translator:
+            return Words(syntax, self._translator.lemmas(syntax))
+        return own_words(syntax, self._verbs)
 
     def verb(self, lemma: str) -> str:
         """The verb as the lexicon has it."""

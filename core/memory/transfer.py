@@ -4,14 +4,18 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
-from thetamap.core.formats.ancora_tags import is_participle
+from thetamap.core.formats.ancora_clauses import preposition_of
+from thetamap.core.formats.ancora_tags import attributes_of, is_participle
+from thetamap.core.memory.clause_view import function_of
 from thetamap.core.memory.lemmas import infinitives, plain_lemma
-from thetamap.core.syntax import Token
+from thetamap.core.memory.lexicon import Lexicon
+from thetamap.core.syntax import Clause, Sibling, Syntax, Token
 
 _LIKENESS = 0.84
 _LONGEST_WORD = 40
+_BEFORE_INFINITIVE = {"per": "para", "en": "al"}
 # Regular differences between the two languages' spelling, applied to both.
 _SOUNDS = [
     (re.compile(pattern), replacement)
@@ -68,19 +72,47 @@ class Translator:
     """`vocabulary` has the Spanish lemmas of each part of speech, commonest first."""
 
     def __init__(
-        self, glossary: Mapping[str, Mapping[str, str]], vocabulary: Mapping[str, Sequence[str]]
+        self,
+        glossary: Mapping[str, Mapping[str, str]],
+        vocabulary: Mapping[str, Sequence[str]],
+        lexicon: Lexicon,
     ) -> None:
-        self._glossary, self._vocabulary = glossary, vocabulary
-        self.prepositions = glossary.get("s", {})
+        self._glossary, self._vocabulary, self._lexicon = glossary, vocabulary, lexicon
         self.translate = lru_cache(2**16)(self._translate)
 
-    def lemma(self, token: Token) -> str:
+    def lemmas(self, syntax: Syntax) -> list[str]:
+        lemmas = list(map(self._lemma, syntax.tokens))
+        for clause in syntax.clauses:
+            for sibling in clause.siblings:
+                if sibling.preposition:
+                    lemmas[sibling.top] = self._preposition(syntax, clause, sibling, lemmas)
+        return lemmas
+
+    def _preposition(
+        self, syntax: Syntax, clause: Clause, sibling: Sibling, lemmas: Sequence[str]
+    ) -> str:
+        """Three common prepositions each do the work of two Spanish ones."""
+        own, after = sibling.preposition, sibling.top + 1
+        if own == "per" and lemmas[after : after + 1] in (["a"], ["al"]):
+            return "para"
+        if attributes_of(syntax.tokens[sibling.head].tag).get("mood") == "infinitive":
+            return _BEFORE_INFINITIVE.get(own, lemmas[sibling.top])
+        if own == "a" and function_of(sibling) == "cc":
+            marks = partial(self._lexicon.marks, lemmas[clause.verb])
+            possible = ("cc", *sibling.alternatives)
+            if marks("cc", "en") >= sum(marks(function, "a") for function in possible):
+                return "en"
+        return lemmas[sibling.top]
+
+    def _lemma(self, token: Token) -> str:
         if token.tag[:1] == "a" and is_participle(token.tag):
             guesses = list(infinitives(token.lemma.lower()))
             listed = (guess for guess in guesses if guess in self._glossary.get("v", {}))
             found = (self.translate(guess, "v") for guess in (*listed, *guesses))
             return next(filter(None, found), token.lemma.lower())
         lemma = plain_lemma(token, ())
+        if token.tag[:1] == "s":
+            return self.translate(preposition_of(lemma), "s") or lemma
         return lemma if token.tag[:2] == "np" else self.translate(lemma, token.tag[:1]) or lemma
 
     @cached_property

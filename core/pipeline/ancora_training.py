@@ -12,11 +12,11 @@ from thetamap.core.files import resource
 from thetamap.core.formats.ancora_lexicon import read_frames
 from thetamap.core.memory.agreement import Agreement, count_pairs
 from thetamap.core.memory.classifier import Classifier, needed
-from thetamap.core.memory.clause_view import ClauseView, Words
+from thetamap.core.memory.clause_view import ClauseView
 from thetamap.core.memory.designs import LINEAR, read_features
 from thetamap.core.memory.functions import fit_functions
 from thetamap.core.memory.instances import Example, Instances, example_of, facts_of, instances_of
-from thetamap.core.memory.lemmas import plain_lemma
+from thetamap.core.memory.lemmas import own_words
 from thetamap.core.memory.lexicon import Lexicon, frame_facts
 from thetamap.core.memory.model import Model
 from thetamap.core.memory.pool import Task
@@ -165,7 +165,7 @@ def _vocabulary(documents: Sequence[Document]) -> Mapping[str, list[str]]:
 
 def _examples(sentence: Sentence, verbs: frozenset[str]) -> Iterable[Example]:
     if (syntax := syntax_of(sentence)) and (propositions := propositions_of(sentence)):
-        words = Words(syntax, [plain_lemma(token, verbs) for token in syntax.tokens], {})
+        words = own_words(syntax, verbs)
         for clause in syntax.clauses:
             span = syntax.tokens[clause.verb].span
             if span and span[0] in propositions:
