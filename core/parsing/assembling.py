@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from thetamap.core.graph import split_predicate
 from thetamap.core.parsing.constraints import NEVER, required_roles
@@ -13,6 +12,7 @@ from thetamap.core.parsing.linking import Linking, Slot
 from thetamap.core.parsing.model import Model, RowScores
 from thetamap.core.parsing.nodes import Analysis, Node
 from thetamap.core.parsing.possibilities import Possibilities
+from thetamap.core.parsing.spans import Spans
 from thetamap.core.parsing.tagging import Tagging
 from thetamap.core.tokens import Token, spell
 
@@ -67,14 +67,14 @@ class Assembler:
         inventory = self._model.inventory
         positions = {row: position for position, row in enumerate(self.possible.types)}
         binders = (self.scores.binders[:, 1:].argmax(1) + 1).tolist()
-        ends = self._span_ends().T.tolist()
+        spans = Spans(self.scores.pointers[START:], self.anchors, linking.links)
         nodes = []
         for row, kind in self.possible.types.items():
-            first, last, binder_first, binder_last = ends[row]
+            first, last = spans.of_node(row, self.predicates[row])
             node = Node(self.predicates[row], self.anchors[row], (first, last), self._sorts[row])
             if kind == "x" and row not in self.possible.bindings.values():
                 node.binder = inventory.binders[binders[row]]
-                node.binder_stretch = binder_first, binder_last
+                node.binder_stretch = spans.of_binder(row, node.binder)
             if node.predicate in inventory.constants:
                 words = spell(self._tokens[first : last + 1])
                 usual = (
@@ -88,14 +88,3 @@ class Assembler:
                 nodes[positions[row]].links[channel] = positions[target], label
         top, index = (positions[linking.links[channel, 0][0]] for channel in (TOP, INDEX))
         return Analysis(nodes, top, index)
-
-    def _span_ends(self) -> NDArray[np.intp]:
-        """By span channel and row, a token. A span has its node's anchor inside."""
-        anchors = np.array(self.anchors)
-        pointers = self.scores.pointers[START:].copy()
-        pointers[0, anchors[:, None] < anchors] = NEVER
-        pointers[1, anchors[:, None] > anchors] = NEVER
-        ends: NDArray[np.intp] = anchors[pointers.argmax(2)]
-        # A quantifier's span need not: in "$2 a share" it is just "a".
-        ends[2:] = np.where(ends[2] <= ends[3], ends[2:], anchors)
-        return ends

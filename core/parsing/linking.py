@@ -4,6 +4,7 @@ Links are taken greedily, the surest first. One that would break a constraint gi
 runner-up.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
@@ -11,14 +12,14 @@ from numpy.typing import NDArray
 
 from thetamap.core.parsing.constraints import NEVER, ScopeTree, may_share
 from thetamap.core.parsing.inventory import ARG1, ICONS, INDEX, LINKS, MOD, TOP
-from thetamap.core.parsing.nodes import Groups
+from thetamap.core.parsing.nodes import Groups, reachable
 from thetamap.core.parsing.possibilities import Possibilities
 
 Slot = tuple[int, int]
 """A channel and a row."""
 Link = tuple[int, str]
 """A target row and a label."""
-_TARGETS_TRIED = 4
+_TARGETS_TRIED, _BRIDGES_TRIED = 4, 200
 
 
 class Linking:
@@ -30,7 +31,7 @@ class Linking:
         self._possible, self._anchors = possible, anchors
         self._names, self._types = possible.label_names, possible.types
         self.links: dict[Slot, Link] = {}
-        self._arguments: list[list[int]] = [[] for _ in range(possible.size)]
+        self._arguments: dict[int, list[int]] = defaultdict(list)
         self._governors: dict[int, str] = {}
         self._label_costs = np.zeros(possible.size, np.float32)
         self._tree = ScopeTree(possible.size + 1)
@@ -84,7 +85,9 @@ class Linking:
         self.links[TOP, 0] = next((r for r in rows if self._tree.add(0, r, "/H")), ranked[0]), ""
 
     def _take(self, channel: int, row: int, target: int, label: str) -> bool:
-        if channel < MOD and (target in self._arguments[row] or row in self._below(target)):
+        # No node fills two roles of another, or is among its own arguments' arguments.
+        arguments = self._arguments
+        if channel < MOD and (target in arguments[row] or row in reachable(arguments, target)):
             return False
         # A noun is the object of one word before it, unless that word shares it.
         governs = label.endswith("/NEQ") and self._anchors[row] < self._anchors[target]
@@ -100,15 +103,6 @@ class Linking:
         if channel < MOD:
             self._arguments[row].append(target)
         return True
-
-    def _below(self, row: int) -> set[int]:
-        """The node's arguments, their arguments, and so on. No node may be among its own."""
-        found, waiting = set(), [row]
-        while waiting:
-            new = [target for target in self._arguments[waiting.pop()] if target not in found]
-            found.update(new)
-            waiting += new
-        return found
 
     def _options(self, channel: int, row: int) -> Iterator[tuple[int, str, float]]:
         """The likeliest targets and labels for one slot, best first, with the label's cost."""
@@ -143,9 +137,8 @@ class Linking:
         for channel, row in self.links:
             if channel < ICONS:
                 gains[channel, row] = NEVER
-        for cell in np.argsort(-gains, axis=None)[:200].tolist():
-            if gains.flat[cell] < NEVER / 2:
-                break
+        cells = np.flatnonzero(gains > NEVER / 2)
+        for cell in cells[np.argsort(-gains.ravel()[cells])[:_BRIDGES_TRIED]].tolist():
             link = np.array(np.unravel_index(cell, gains.shape))
             channel, row, target = link.tolist()
             labels = self._possible.labels(link[None])[0]

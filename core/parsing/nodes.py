@@ -1,6 +1,6 @@
 """An MRS as the network sees it: nodes on tokens, with links as in DMRS. And the way back."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct, field
 
@@ -46,6 +46,15 @@ class Groups:
 
     def join(self, one: int, other: int) -> None:
         self._parents[self.find(one)] = self.find(other)
+
+
+def reachable(edges: Mapping[int, list[int]], start: int) -> set[int]:
+    found, waiting = set(), [start]
+    while waiting:
+        new = [target for target in edges.get(waiting.pop(), ()) if target not in found]
+        found.update(new)
+        waiting += new
+    return found
 
 
 def scopes(nodes: Sequence[Node]) -> Groups:

@@ -15,6 +15,7 @@ from thetamap.core.tokens import Token
 _PRIOR_WEIGHT = 0.3
 _BARE_WEIGHT = 2.0
 _SELDOM_BARE = 0.3
+_CLAIM = 5.0
 _UNLISTED = -2.0
 """The score of taking a word in a part of speech that the SEM-I does not give it."""
 _TAGS_TRIED, _PHRASES_TRIED = 6, 3
@@ -192,7 +193,7 @@ class Tagger:
             return [0.0] * len(rivals)
         model = self._model
         vectors = model.candidates[[model.encoder.describe(rival) for rival in rivals]].sum(1)
-        priors = np.array([self._prior(rival) for rival in rivals], np.float32)
+        priors = np.array([self._prior(rival) + _CLAIM * self._claim(token, rival) for rival in rivals], np.float32)
         scores = vectors @ self._scores.queries[token] + priors
         return [float(score) for score in log_softmax(scores)]
 
@@ -203,6 +204,11 @@ class Tagger:
         return _PRIOR_WEIGHT * math.log(count + 0.5) + _BARE_WEIGHT * math.log(
             min(1, 5 * bare + 1e-4)
         )
+
+    def _claim(self, token: int, verb: Candidate) -> float:
+        """How sure the tagger is that the sense's particles have no node: a verb must own them."""
+        parts = self._parts(token, Word(0, "", sense=verb.sense))
+        return sum(math.exp(self._scores.lexical[part, 0]) - 0.5 for part in parts)
 
     def _bare_share(self, verb: Word | Candidate) -> float:
         """If the sentence lacks the particle of a verb's sense, how often the verb does without."""
