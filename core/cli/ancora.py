@@ -52,17 +52,22 @@ _PART = click.option(
 def train(corpora: tuple[Path, ...], output: Path, **options: Any) -> None:
     """Train a Spanish or Catalan model on treebanks with roles.
 
-    CORPORA are files, folders or tar archives of AnCora XML, CoNLL-2009, CoNLL-U or CESS trees.
+    CORPORA are files, folders or tar archives of AnCora XML, CoNLL-2009, CoNLL-U or CESS trees,
+    and projects, whose corrections count as annotation.
 
     \b
     Examples:
       thetamap train ancora ancora-3.0.1es.tar.xz --hold-out test -o spanish.model
       thetamap train ancora UD_Catalan-AnCora/ca_ancora-ud-train.conllu -o catalan.model
     """
+    from thetamap.core import api
     from thetamap.core.pipeline import ancora_training as training
 
+    corrected = api.read(*filter(api.is_project, corpora))
+    files = [each for each in corpora if not api.is_project(each)]
+    chosen = training.TrainOptions(**options)
     with progress_bar() as progress:
-        report = training.train(corpora, output, training.TrainOptions(**options), (), progress)
+        report = training.train(files, output, chosen, corrected, progress)
     print_table(f"Wrote {output}", ("Trained on", "Count"), report.rows())
 
 

@@ -11,15 +11,17 @@ from xml.parsers import expat
 from thetamap.core.errors import InputError
 from thetamap.core.files import open_text
 from thetamap.core.formats import ReadOptions
-from thetamap.core.formats.ancora_clauses import Word, sentence_of
+from thetamap.core.formats.ancora_clauses import MAX_WORDS, TOO_LONG, Word, sentence_of
 from thetamap.core.formats.ancora_language import with_language
 from thetamap.core.formats.ancora_tags import tag_of
 from thetamap.core.formats.ancora_trees import MAX_DEPTH, Constituent, elided, words_of
 from thetamap.core.records import Sentence
 
+_MAX_ELEMENTS = 20 * MAX_WORDS
+
 
 def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
-    elements = xml_elements(path, "sentence")
+    elements = _elements(path)
     root = next(elements)
     sentences = (_sentence(element, path, number) for number, element in enumerate(elements, 1))
     first = next(sentences, None)
@@ -29,25 +31,28 @@ def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
     yield from with_language(chain([first] if first else [], sentences), path, stated)
 
 
-def xml_elements(path: Path, name: str) -> Iterator[ElementTree.Element]:
-    """The root as soon as it opens, then each element of that name, which is not kept."""
+def _elements(path: Path) -> Iterator[ElementTree.Element]:
+    """The root as soon as it opens, then each sentence, which is not kept."""
     with open_text(path) as stream:
         # The bytes, since XML declares its own encoding.
         events = ElementTree.iterparse(cast(io.TextIOWrapper, stream).buffer, ("start", "end"))
-        depth = 0
+        depth = held = 0
         try:
             for event, element in events:
                 if event == "start":
                     if depth == 0:
                         yield element
-                    depth += 1
+                    depth, held = depth + 1, held + 1
                     if depth > MAX_DEPTH:
                         raise InputError(f"nested deeper than the limit of {MAX_DEPTH}", path)
+                    if held > _MAX_ELEMENTS:
+                        raise InputError(f"a sentence is {TOO_LONG}", path)
                 else:
                     depth -= 1
-                    if element.tag == name:
+                    if element.tag == "sentence":
                         yield element
                         element.clear()
+                        held = 0
         except ElementTree.ParseError as error:
             cause = f"malformed XML: {expat.ErrorString(error.code)}"
             raise InputError(cause, path, error.position[0]) from None

@@ -1,5 +1,6 @@
 """What CoNLL-2009 and CoNLL-U have in common: blocks of lines to read, and labels to write."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from thetamap.core.records import Predicate, Sentence
 from thetamap.core.syntax import Syntax
 
 _MAX_LINES = 5 * MAX_WORDS
+# A spreadsheet puts quotation marks around a cell that has one, a comma or a semicolon.
+_QUOTED = re.compile(r'(?<![^\t])"(?=[^\t",;]*+(?:[,;]|""))((?:[^"\t]|"")++)"(?![^\t])')
 
 
 def read_blocks(path: Path, convert: Callable[[list[str]], Sentence]) -> Iterator[Sentence]:
@@ -26,7 +29,9 @@ def _blocks(path: Path) -> Iterator[tuple[int, list[str]]]:
     start, has_words = 0, False
     lines: list[str] = []
     for number, line in numbered_lines(path):
-        if line := line.strip(" \t\ufeff"):
+        if '"' in line:
+            line = _QUOTED.sub(lambda cell: cell[1].replace('""', '"'), line)
+        if line := line.strip(" \t"):
             start = start if lines else number
             has_words = has_words or line[0] != "#"
             lines.append(line)

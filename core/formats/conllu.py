@@ -72,9 +72,10 @@ def _attach_roles(words: list[Word]) -> None:
     tree = Dependencies(words)
     for index in tree.top_down:
         word = words[index]
-        if word.head is not None and not word.outside and words[word.head].tag[:1] in ("v", "a"):
-            if word.relation != "v" and (label := _take_role(index, words, tree)):
-                word.roles[word.head] = label
+        if word.head is None or word.outside or word.relation == "v":
+            continue
+        if words[word.head].tag[:1] in ("v", "a") and (label := _take_role(index, words, tree)):
+            word.roles[word.head] = label
 
 
 def _take_role(top: int, words: list[Word], tree: Dependencies) -> str | None:

@@ -1,5 +1,7 @@
 """AnCora's labels: how the learners write them, and what they mean."""
 
+from functools import cache
+
 from thetamap.core.records import NO_LABEL
 
 NONE = "NONE"
@@ -105,6 +107,7 @@ def joined(number: str | None, role: str | None) -> str:
     return f"{number} {role or ''}".strip() if number else NONE
 
 
+@cache
 def split(label: str) -> tuple[str, str]:
     if label == NONE:
         return NO_LABEL, NO_LABEL

@@ -18,12 +18,14 @@ from thetamap.core.pipeline.ancora_training import TrainOptions, fit
 from thetamap.core.progress import Progress, silent
 from thetamap.core.records import Language, Sentence
 
-# Their F1 for roles and for 17 classes, trained on 3LB.
+# Their F1 for roles, for 17 classes and for both, trained on 3LB.
 _PUBLISHED = {
-    ("es", "3LB"): (83.10, 79.21),
-    ("es", "CESS"): (85.74, 89.89),
-    ("ca", "3LB"): (86.86, 89.50),
-    ("ca", "CESS"): (80.95, 89.22),
+    ("es", "all"): (84.42, 83.83, 84.12),
+    ("es", "3LB"): (83.10, 79.21, None),
+    ("es", "CESS"): (85.74, 89.89, None),
+    ("ca", "all"): (83.90, None, 85.69),
+    ("ca", "3LB"): (86.86, 89.50, None),
+    ("ca", "CESS"): (80.95, 89.22, None),
 }
 _TOP = 10
 
@@ -50,10 +52,11 @@ def evaluate(
         raise InputError("this model is for the other language", model_path)
     trained = set(model.sentences)
     unseen = [each for each in documents if not each.is_among(trained)]
-    if len(unseen) < len(documents):
-        # The rest of a corpus that it was trained on: keep to the documents meant for a test.
-        wanted = "development" if development else "test"
-        unseen = [each for each in unseen if each.split == wanted] or unseen
+    if development:
+        unseen = [each for each in unseen if each.split == "development"]
+    elif len(unseen) < len(documents) and all(each.split != "training" for each in unseen):
+        # Just what --hold-out left of this corpus.
+        unseen = [each for each in unseen if each.split == "test"] or unseen
     test = _Test(unseen, progress)
     yield from test.tables(model)
     if ablation:
@@ -105,7 +108,7 @@ class _Test:
         labelled = self._label(model)
         ours = self._by_part(labelled)
         plain = self._by_part(list(baseline(model, self._sentences)))
-        title = f"{len(self._documents):,} held-out documents, {len(labelled):,} sentences"
+        title = f"Held-out documents: {len(self._documents):,}. Sentences: {len(labelled):,}"
         header = ("Part", "Task", "Annotated", "Precision", "Recall", "F1", "Perfect")
         rows = [
             row for part in ours for row in _summary(model.language, part, ours[part], plain[part])
@@ -183,7 +186,7 @@ def _ranked(classifier: Classifier) -> list[tuple[str, float]]:
 
 
 def _summary(language: str, part: str, ours: Scores, plain: Scores) -> Iterator[tuple[object, ...]]:
-    published = (*_PUBLISHED.get((language, part), (None, None)), None)
+    published = _PUBLISHED[language, part]
     tasks = (
         ("roles (SR)", ours.roles, plain.roles, percent(ours.perfect["roles"], ours.propositions)),
         (

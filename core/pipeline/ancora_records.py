@@ -1,10 +1,14 @@
 """Between the learners' verdicts on a clause and the records that everything else passes."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
 
 from thetamap.core.formats.ancora_clauses import Dependencies, sibling_at
 from thetamap.core.memory import labels
 from thetamap.core.memory.instances import aligned
+from thetamap.core.memory.values import Floats
 from thetamap.core.memory.verdicts import ClauseVerdicts, Verdict
 from thetamap.core.records import (
     NO_LABEL,
@@ -39,13 +43,29 @@ def marginals(verdict: Verdict, layer: str) -> dict[str, float]:
     return sums
 
 
+def _predicted(verdict: Verdict | None) -> tuple[Label, Label]:
+    """The number and the role, each with the probability of all labels that have it."""
+    if verdict is None:
+        return Label(NO_LABEL), Label(NO_LABEL)
+    number, role = labels.split(verdict.label)
+    of_number, of_role = _alike(verdict.classifier.labels, verdict.label) @ verdict.probabilities
+    return Label(number, _rounded(of_number)), Label(role, _rounded(of_role))
+
+
+@lru_cache(1024)
+def _alike(known: tuple[str, ...], label: str) -> Floats:
+    """Which labels have the same number, and which the same role."""
+    alike: Floats = (np.array(list(map(labels.split, known))) == labels.split(label)).T * 1.0
+    return alike
+
+
 def predicate_of(sentence: Sentence, syntax: Syntax, verdicts: ClauseVerdicts) -> Predicate:
     clause = verdicts.view.clause
     verb = syntax.tokens[clause.verb]
     annotated = propositions_of(sentence).get(verb.span[0]) if verb.span else None
     verb_class = Label()
     if verdict := verdicts.verb_class:
-        verb_class = Label(verdict.label, _rounded(float(verdict.probabilities.max())))
+        verb_class = Label(verdict.label, _rounded(verdict.probabilities.max()))
     if annotated:
         verb_class = _with(verb_class, annotated.verb_class, annotated.source)
     return Predicate(
@@ -65,20 +85,15 @@ def _arguments(
     gold = aligned(syntax, clause, annotated) if annotated else {}
     by_top = {sibling.top: verdict for sibling, verdict in verdicts.roles}
     for sibling in verdicts.view.siblings:
-        verdict, given = by_top.get(sibling.top), gold.get(sibling.top)
-        number, role = labels.split(verdict.label if verdict else labels.NONE)
-        if number or given:
-            propbank, theme = Label(number), Label(role)
-            if verdict:
-                propbank = Label(number, _rounded(marginals(verdict, "propbank")[number]))
-                theme = Label(role, _rounded(marginals(verdict, "role")[role]))
-            yield _labelled(_argument(syntax, sibling), propbank, theme, given)
+        (propbank, role), given = _predicted(by_top.get(sibling.top)), gold.get(sibling.top)
+        if propbank.model or given:
+            yield _labelled(_argument(syntax, sibling), propbank, role, given)
     for given in annotated.arguments if annotated else ():
         if given.spans and given not in gold.values() and given.source != "model":
             top = _top_within(syntax, given.spans[0])
             if top is not None:
                 argument = replace(_phrase(syntax, top), note="not a sibling of the verb")
-                yield _labelled(argument, Label(NO_LABEL), Label(NO_LABEL), given)
+                yield _labelled(argument, *_predicted(None), given)
 
 
 def _labelled(
@@ -95,7 +110,7 @@ def _with(label: Label, value: str | None, source: Source) -> Label:
 
 
 def _rounded(probability: float) -> float:
-    return round(probability, 4)
+    return round(float(probability), 4)
 
 
 def _argument(syntax: Syntax, sibling: Sibling) -> Argument:

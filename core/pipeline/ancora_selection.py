@@ -44,18 +44,15 @@ def select_features(
             continue
         instances = Instances(names, atoms.only(names), atoms.labels, atoms.documents)
         known = trials.setdefault(fingerprint(instances, search), {})
-        selections[task] = select(
-            instances,
-            basic,
-            search,
-            known,
-            save,
-            lambda stage, done, total, task=task: progress(f"{stage} ({task})", done, total),  # type: ignore[misc]
-        )
+        selections[task] = select(instances, basic, search, known, save, _naming(task, progress))
     results = {str(task): asdict(each) for task, each in selections.items()}
     _write(output, {"pool": pool, "search": asdict(search), **results})
     checkpoint.unlink()
     return selections
+
+
+def _naming(task: Task, progress: Progress) -> Progress:
+    return lambda stage, done, total: progress(f"{stage} ({task})", done, total)
 
 
 def _read_trials(path: Path) -> dict[str, dict[str, int]]:

@@ -126,6 +126,14 @@ def test_gzipped(clean, saved, extension):
     assert clauses(read(path)) == CLAUSES
 
 
+def test_columns_that_went_through_a_spreadsheet(saved):
+    words = ('" " PUNCT 2 punct', "Ven venir VERB 0 root", ", , PUNCT 2 punct", '"ya" ya X 2 dep')
+    text = '# text = "Ven, ya\n' + universal(*words)
+    quoted = text.replace('\t"\t"\t', '\t""""\t""""\t').replace("\t,\t,", '\t","\t","')
+    quoted = quoted.replace('# text = "Ven, ya', '"# text = ""Ven, ya"\t\t')
+    assert read(saved("conllu", quoted), "es") == read(saved("conllu", text), "es")
+
+
 def test_latin_1_where_the_format_has_it(clean, saved):
     declared = clean("xml").replace("UTF-8", "ISO-8859-1")
     assert clauses(read(saved("xml", declared.encode("latin-1")))) == CLAUSES
@@ -157,6 +165,27 @@ def test_universal_relations_become_functions(saved):
     assert clauses(read(saved("conllu", with_range))) == [
         ("habló", ["suj Ana", "ci le", "creg de cine"]),
         ("sonrió", []),
+    ]
+
+
+def test_a_copula_before_a_clause_is_no_passive(saved):
+    text = universal(
+        *("Eso eso PRON 6 nsubj:outer", "es ser AUX 6 cop", "que que SCONJ 6 mark"),
+        *("Ana Ana PROPN 6 nsubj", "ha haber AUX 6 aux", "ganado ganar VERB 0 root"),
+    ).replace("ganar\tVERB\t_", "ganar\tVERB\tvmp00sm")
+    assert clauses(read(saved("conllu", text))) == [
+        ("es", ["suj Eso", "atr que Ana ha ganado"]),
+        ("ha ganado", [" que", "suj Ana"]),
+    ]
+
+
+def test_a_free_relative_has_its_role_on_its_verb(saved):
+    text = universal(
+        *("El el DET 4 nsubj", "que que PRON 3 nsubj", "canta cantar VERB 1 acl:relcl"),
+        "gana ganar VERB 0 root",
+    ).replace("acl:relcl\t_\t_", "acl:relcl\t_\tArgTem=arg0:agt")
+    assert annotation(read(saved("conllu", text), "es")) == [
+        ("ganar", None, ["ARG0 agt El que canta"])
     ]
 
 
@@ -193,11 +222,12 @@ def test_one_bad_sentence_does_not_stop_the_rest(clean, saved, extension, old, n
         ("xml", "<article>\n<sentence></article>", "line 2: malformed XML"),
         ("xml", "<html><p/></html>", "not AnCora XML"),
         ("xml", "<article>" + "<S>" * 10**5, f"limit of {MAX_DEPTH}"),
+        ("xml", "<article><sentence>" + "<n/>" * 10**5, f"limit of {MAX_WORDS:,} words"),
         ("tbf", "(" * 10**5, f"limit of {MAX_DEPTH}"),
         ("tbf", "((S" + " (n y)" * 10**5, f"limit of {MAX_WORDS:,} words"),
         ("conllu", universal("y y CCONJ 0 root")[:-1] * 10**5, "is a blank line missing"),
     ],
-    ids=["malformed", "foreign", "deep-xml", "deep-brackets", "wide", "endless"],
+    ids=["malformed", "foreign", "deep-xml", "wide-xml", "deep-brackets", "wide", "endless"],
 )
 def test_refusals(saved, extension, content, message):
     with pytest.raises(InputError, match=re.escape(message)):

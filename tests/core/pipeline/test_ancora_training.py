@@ -99,8 +99,8 @@ def test_an_archive_in_any_order_trains_the_same_bytes(corpus, model, tmp_path):
 def test_evaluation_keeps_to_held_out_documents(corpus, model):
     held_out = sum(each.split == "test" for each in read_documents([corpus]))
     output = run("evaluate", "ancora", corpus, "--model", model)
-    assert f"{held_out} held-out documents" in output
-    annotated, precision, recall, f1, perfect, baseline = row(output, r"all +roles \(SR\)")
+    assert f"Held-out documents: {held_out}." in output
+    annotated, precision, recall, f1, perfect, baseline, _ = row(output, r"all +roles \(SR\)")
     assert (annotated, precision, recall, f1, perfect) == (9 * held_out, 100, 100, 100, 100)
     assert 60 < baseline < 100
     assert row(output, "ARG0 exp +experiencer") == [held_out, 100, 100, 100]
@@ -111,6 +111,11 @@ def test_a_model_is_never_scored_on_its_training_documents(corpus, tmp_path):
     run("train", "ancora", corpus, "--learner", "memory", "-o", tmp_path / "all.model")
     with pytest.raises(InputError, match="no annotated documents are left"):
         run("evaluate", "ancora", corpus, "--model", tmp_path / "all.model")
+
+
+def test_test_documents_never_stand_in_for_development_ones(corpus, model):
+    with pytest.raises(InputError, match="no annotated documents are left"):
+        run("evaluate", "ancora", corpus, "--model", model, "--development")
 
 
 def test_the_paper_s_set_up_stands_beside_its_figures(corpus):
@@ -197,6 +202,13 @@ def test_a_catalan_ud_treebank_trains_in_one_command(corpus, model, tmp_path):
     [verb] = list(api.label_files(treebank, language="ca", model=own))[2].parses[0].predicates
     assert verb.arguments[0].role.value == "exp"
     assert verb.verb_class.value.startswith("A")  # Lent by the shipped model.
+
+
+def test_a_project_trains_by_its_annotation_and_not_by_its_predictions(corpus, tmp_path):
+    run("label", corpus / "3LB-CAST", "-o", tmp_path / "p.thetamap")
+    run("train", "ancora", tmp_path / "p.thetamap", "-o", tmp_path / "m")
+    frames = dict(Model.load(tmp_path / "m").lexicon.frames("construir"))
+    assert (frames["D21"], frames["ARG0 exp"], frames.get("ARG0 agt")) == (25, 25, None)
 
 
 def test_training_without_roles_is_refused(tmp_path):
