@@ -24,7 +24,7 @@ _HUES = {
 }
 _MODIFIER = ("#5f6673", "#a4acb9")
 _BY_NAME = {name: pair for pair, names in _HUES.items() for name in names.split()}
-_BY_NAME |= dict.fromkeys(["", "null", "Time", "tmp", "adv", "mnr", "fin"], _MODIFIER)
+_BY_NAME |= dict.fromkeys(["", "none", "null", "Time", "tmp", "adv", "mnr", "fin"], _MODIFIER)
 
 
 def role_colour(name: str | None, dark: bool = False) -> str:

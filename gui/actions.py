@@ -10,7 +10,8 @@ from thetamap.gui.commands import MENUS, Command
 from thetamap.gui.state import State
 from thetamap.gui.widgets import plain_tip
 
-_SUBMENUS = ("recent", "drafts")
+_FILLED_WHEN_SHOWN = ("recent", "drafts")
+_SUBMENUS = (*_FILLED_WHEN_SHOWN, "sort")
 
 
 def menu_text(text: str) -> str:
@@ -59,7 +60,7 @@ class Actions(Mapping[str, QAction]):
 
         for name, action in self._actions.items():
             action.triggered.connect(lambda _=False, name=name: run(name))
-        for name in _SUBMENUS:
+        for name in _FILLED_WHEN_SHOWN:
             self.menus[name].aboutToShow.connect(lambda name=name: run(name))
 
     def name_acceptance(self, is_queue: bool) -> None:

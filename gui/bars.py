@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QSizePolicy, QS
 from thetamap.gui.runs import Run, muted
 from thetamap.gui.state import State
 from thetamap.gui.widgets import Line, button, label, row
+from thetamap.gui.workers import Workers
 
 
 class Banner(QFrame):
@@ -46,19 +47,32 @@ class Banner(QFrame):
             self._offered()
 
 
+class Gauge(QWidget):
+    """The progress of long work, with its Cancel button. Hidden while there is none."""
+
+    def __init__(self, workers: Workers) -> None:
+        super().__init__()
+        self.stage, self.cancel = label(style="muted"), button("Cancel", workers.cancel)
+        self._bar = QProgressBar(textVisible=False, minimumWidth=140)
+        self.setLayout(row(self.stage, self._bar, self.cancel, spacing=8))
+        self.hide()
+        workers.progressed.connect(self._advance)
+        workers.rested.connect(self.hide)
+
+    def _advance(self, stage: str, done: int, total: int) -> None:
+        self.stage.setText(f"{stage} {done:,}" if done and not total else stage)
+        self._bar.setRange(0, 1000 if total else 0)
+        self._bar.setValue(1000 * done // total if total else 0)
+        self.show()
+
+
 class StatusBar(QStatusBar):
     def __init__(self, state: State) -> None:
         super().__init__(sizeGripEnabled=False)
         self.state = state
-        self.notice = Line()
-        self.model, self.saved, self.stage = (label(style="muted") for _ in range(3))
-        self._bar = QProgressBar(textVisible=False)
-        self._bar.setFixedWidth(140)
-        self.cancel = button("Cancel", state.workers.cancel)
-        self.progress = QWidget()
-        self.progress.setLayout(row(self.stage, self._bar, self.cancel, spacing=8))
+        self.notice, self.progress = Line(), Gauge(state.workers)
+        self.model, self.saved = label(style="muted"), label(style="muted")
         self.progress.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
-        self.progress.hide()
         content = QWidget()
         content.setLayout(
             row(self.notice, self.progress, self.model, self.saved, spacing=18, indent=6)
@@ -71,8 +85,6 @@ class StatusBar(QStatusBar):
         state.failed.connect(lambda: self._tell())
         state.project_changed.connect(self._describe)
         state.worked.connect(self._describe)
-        state.workers.progressed.connect(self._advance)
-        state.workers.rested.connect(self.progress.hide)
         self._tell()
 
     def _tell(self, notice: str = "") -> None:
@@ -80,12 +92,6 @@ class StatusBar(QStatusBar):
         self.notice.show_runs([Run(notice) if notice else idle])
         if notice:
             self._fade.start()
-
-    def _advance(self, stage: str, done: int, total: int) -> None:
-        self.stage.setText(f"{stage} {done:,}" if done and not total else stage)
-        self._bar.setRange(0, 1000 if total else 0)
-        self._bar.setValue(1000 * done // total if total else 0)
-        self.progress.show()
 
     def _describe(self) -> None:
         project = self.state.project

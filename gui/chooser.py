@@ -14,7 +14,7 @@ from thetamap.gui.table import Column, LazyRows, Row, Table, cell, probability_c
 from thetamap.gui.widgets import column
 
 T = TypeVar("T")
-_COLUMNS = (Column("", 3), Column("", 18, 1), Column("", 18, 1), Column("", 7))
+_COLUMNS = (Column("", 3), Column("", 24, 1), Column("", 26, 1), Column("", 7))
 _MOVES = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 _VISIBLE = 10
 
@@ -52,7 +52,7 @@ class Chooser(QFrame, Generic[T]):
 
     def open_at(self, area: QRect) -> None:
         height = (min(len(self._options), _VISIBLE) + 2) * theme.line_height()
-        box = QRect(area.left(), area.bottom(), int(54 * theme.width("0")), height)
+        box = QRect(area.left(), area.bottom(), int(64 * theme.width("0")), height)
         room = self._window.geometry() & self._window.screen().availableGeometry()
         box.moveRight(min(box.right(), room.right()))
         box.moveBottom(min(box.bottom(), room.bottom()))

@@ -93,6 +93,7 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
         *(Command(f"pane_{at}", f"&{name}", (str(at + 1),)) for at, name in enumerate(PANES)),
         None,
         Command("why", "&Why this class?", ("Y",), "verb"),
+        Command("sort", "Sor&t the list"),
         Command("enlarge", "&Enlarge the lower pane", ("B",)),
         Command("widen", "Widen the l&ist", ("Shift+B",), icon="widen"),
     ),

@@ -5,9 +5,10 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QInputDialog
 
+from thetamap.core.pipeline.engine import Choice
 from thetamap.core.project import Place, edits
 from thetamap.core.project.edits import LEFT_OUT, Layer
-from thetamap.core.records import NO_LABEL, Argument, Predicate, Sentence, Status
+from thetamap.core.records import NO_LABEL, Argument, Label, Predicate, Sentence, Status
 from thetamap.gui.chooser import Chooser, Option
 from thetamap.gui.panes.alignment import PROPBANK, ROLE, AlignmentPane
 from thetamap.gui.passage import Passage, is_word, lemma_of, overlaps
@@ -55,37 +56,13 @@ class Corrections:
         if not (target := self._target()) or self.state.project is None:
             return
         sentence, place, _ = target
-        label = verb.verb_class if argument is None else getattr(verb.arguments[argument], layer)
+        label = edits.label_of(verb, self.state.argument, layer)
         with self.state.reporting():
-            choices = self.state.project.engine.choices(
-                sentence, place.reading, verb, argument, layer
-            )
-            owner = f"of {verb.lemma if layer == 'class' else verb.verb_class.value}"
-            options: list[Option[str | None]] = []
-            for choice in choices:
-                notes = {
-                    "current": choice.value == label.value,
-                    "gold": choice.value == label.gold,
-                    meaning(choice.value) or owner: choice.own and layer != "propbank",
-                }
-                note = " · ".join(text for text, applies in notes.items() if applies)
-                name = Run(choice.value) if layer == "class" else role_chip(choice.value)
-                if choice.value:
-                    options.append(
-                        Option(
-                            choice.value, name, note or meaning(choice.value), choice.probability
-                        )
-                    )
-            special: list[Option[str | None]] = [
-                Option(NO_LABEL, muted("none"), "it has no such label")
-            ]
-            if label.user is not None:
-                special.append(Option(None, muted("withdraw"), "take my decision back"))
-            at = min(sum(choice.own for choice in choices), len(options)) or len(options)
-            options[at:at] = special
+            engine = self.state.project.engine
+            choices = engine.choices(sentence, place.reading, verb, argument, layer)
             self._choose(
                 _PROMPTS[layer],
-                options,
+                _options(choices, label, layer, verb),
                 lambda value: self.state.apply(edits.set_label(sentence, place, layer, value)),
                 PROPBANK if layer == "propbank" else ROLE,
             )
@@ -209,6 +186,36 @@ class Corrections:
         if (passage := self.state.passage) and passage.sentence.parses:
             reading = None if passage.parse.chosen else passage.reading
             self.state.apply(edits.choose_reading(passage.sentence, reading))
+
+
+def _options(
+    choices: Sequence[Choice], label: Label, layer: Layer, verb: Predicate
+) -> list[Option[str | None]]:
+    """The verb's or the class's own labels, then none, and then all the others."""
+    own: list[Option[str | None]] = []
+    others: list[Option[str | None]] = []
+    for value, probability, is_own in choices:
+        marks = ["current"] * (value == label.value) + ["gold"] * (value == label.gold)
+        note = " · ".join(filter(None, [*marks, _gloss(value, layer, verb)]))
+        name = Run(value) if layer == "class" else role_chip(value)
+        if value:
+            (own if is_own else others).append(Option(value, name, note, probability))
+    own.append(Option(NO_LABEL, muted("none"), "it has no such label"))
+    if label.user is not None:
+        own.append(Option(None, muted("withdraw"), "take my decision back"))
+    return own + others
+
+
+def _gloss(value: str, layer: Layer, verb: Predicate) -> str:
+    """A class's roles, a role's restrictions, or what an abbreviation stands for."""
+    from thetamap.core.lexicon import verbnet
+
+    classes = verbnet.load().classes
+    if layer == "class" and value in classes:
+        return ", ".join(classes[value].roles)
+    if layer == "role" and (known := classes.get(verb.verb_class.value or "")):
+        return known.roles.get(value, f"not a role of {known.id}")
+    return meaning(value)
 
 
 def _candidates(passage: Passage, taken: set[int | None]) -> Iterator[Option[int]]:

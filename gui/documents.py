@@ -8,24 +8,21 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
 from thetamap import sample_data
-from thetamap.core import formats
+from thetamap.core import api, formats
 from thetamap.core.errors import InputError
+from thetamap.core.pipeline.engine import Engine
 from thetamap.core.progress import Progress
-from thetamap.core.project import SUFFIX, Project, Unsaved, recoverable
+from thetamap.core.project import Project, Unsaved, recoverable
 from thetamap.core.project.bulk import counted
 from thetamap.core.project.store import drafts_folder
 from thetamap.core.records import Sentence
 from thetamap.gui import preferences
 from thetamap.gui.preferences import Visit
 from thetamap.gui.state import State
-
-if TYPE_CHECKING:
-    from thetamap.core.pipeline.engine import Engine
 
 _RECENT = 12
 
@@ -49,7 +46,7 @@ class Documents(QObject):
             visit = None
 
         def work() -> tuple[Project, str]:
-            if len(paths) == 1 and paths[0].suffix.lower() == SUFFIX:
+            if len(paths) == 1 and api.is_project(paths[0]):
                 return _warmed(Project.open(paths[0])), ""
             if visit and not all(path.exists() for path in paths):
                 return _warmed(Project.open(visit.project)), visit.fingerprint
@@ -109,16 +106,14 @@ class Documents(QObject):
         if project is None:
             return
         stored = preferences.load()
-        options, settings = formats.ReadOptions(lines=stored.lines), stored.settings()
+        settings = stored.settings()
 
         def work(progress: Progress) -> tuple[int, int]:
-            from thetamap.core.pipeline.engine import Engine
-
             count = errors = 0
             if not fingerprint:
                 project.note_work()
             with closing(Engine(replace(settings, model=project.engine.settings.model))) as engine:
-                for batch in _batches(formats.read(paths, options)):
+                for batch in _batches(api.read(*paths, lines=stored.lines)):
                     labelled = engine.label(batch)
                     progress("Labelling", count, None)
                     project.append(labelled)
@@ -161,10 +156,6 @@ class Documents(QObject):
             settings = preferences.load().settings(typed=numbers is not None)
             self._update("Parsing", partial(updating.reparse, project, settings, numbers))
 
-    def use_model(self, model: Path) -> None:
-        preferences.update(model=str(model))
-        self.relabel()
-
     def import_annotation(self, paths: Sequence[Path]) -> None:
         from thetamap.core.project import updating
 
@@ -196,9 +187,7 @@ class Documents(QObject):
                 preferences.update(visits=visits | {self._corpus: visit})
 
 
-def _engine() -> "Engine":
-    from thetamap.core.pipeline.engine import Engine
-
+def _engine() -> Engine:
     engine = Engine(preferences.load().settings())
     engine.check()
     return engine

@@ -61,7 +61,7 @@ def handlers(window: "Window") -> dict[str, Callable[[], object]]:
         "why": window.show_reasons,
         "enlarge": window.toggle_enlarged,
         "widen": window.toggle_widened,
-        "train": lambda: TrainDialog(window, state, documents.use_model).open(),
+        "train": lambda: TrainDialog(window, state, documents.relabel).show(),
         "relabel": documents.relabel,
         "reparse": documents.reparse,
         "reparse_one": lambda: documents.reparse([] if state.number is None else [state.number]),

@@ -24,6 +24,7 @@ _PATHS = {
     "comment": "M3.5 4h13v9.5h-7l-3.5 3v-3h-2.5z",
     "close": "M5.5 5.5l9 9M14.5 5.5l-9 9",
     "filter": "M3.5 5.5h13M6 10h8M8.5 14.5h3",
+    "sort": "M7 4v12M4 13l3 3 3-3M13 16v-12M10 7l3-3 3 3",
     "keys": "M2.5 5h15v10h-15zM6.5 12h7M5.5 8.5h.5M8.3 8.5h.5M11.2 8.5h.5M14 8.5h.5",
 }
 # A grey that can be read on the light ground and on the dark one.

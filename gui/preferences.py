@@ -2,16 +2,13 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 
 from thetamap.core.errors import ThetamapError
 from thetamap.core.files import replacing
+from thetamap.core.pipeline.engine import Settings
 from thetamap.core.project.store import drafts_folder
-
-if TYPE_CHECKING:
-    from thetamap.core.pipeline.engine import Settings
 
 VERSION = 1
 
@@ -45,9 +42,7 @@ class Preferences(msgspec.Struct, frozen=True):
     visits: dict[str, Visit] = {}
     layout: dict[str, bytes] = {}
 
-    def settings(self, typed: bool = False) -> "Settings":
-        from thetamap.core.pipeline.engine import Settings
-
+    def settings(self, typed: bool = False) -> Settings:
         return Settings(
             model=Path(self.model) if self.model else None,
             readings=self.readings if typed else self.corpus_readings or None,

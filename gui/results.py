@@ -9,11 +9,11 @@ from PySide6.QtCore import QObject, Signal
 from thetamap.core.project import Place, review, search
 from thetamap.core.project.comparing import Conflict
 from thetamap.core.project.edits import Layer
+from thetamap.core.project.query import Order
 from thetamap.core.project.review import Question
 from thetamap.gui.state import State
 
 Kind = Literal["all", "search", "queue", "disagreements"]
-Order = Literal["status", "id", "text", "certainty"]
 _QUEUE_AHEAD = 100
 
 
@@ -76,13 +76,20 @@ class Results(QObject):
         self._show("all", ())
 
     def sort(self, order: Order | None) -> None:
-        def done(numbers: list[int]) -> None:
-            self.order, self._sorted = order, numbers
-            self._show("all", ())
+        """Order the sentences, and the hits of this and of later searches."""
 
-        if order and self.state.project is not None:
-            self.state.workers.ask("results", partial(self.state.project.order, order), done)
+        def done(numbers: list[int]) -> None:
+            self._sorted = numbers
+            if self.kind == "search":
+                self.search(self.query)
+            else:
+                self._show("all", ())
+
+        self.order = order
+        if order and (project := self.state.project):
+            self.state.workers.ask("sort", lambda: search.find(project, "", order).sentences, done)
         else:
+            self.state.workers.forget("sort")
             done([])
 
     def search(self, query: str, then_go: bool = True) -> None:
@@ -95,7 +102,7 @@ class Results(QObject):
             if then_go:
                 self.go(0)
 
-        work = partial(search.find, self.state.project, query)
+        work = partial(search.find, self.state.project, query, self.order)
         self.state.workers.ask("results", work, done, lambda problem: done((), problem))
 
     def show_queue(self) -> None:
@@ -124,7 +131,8 @@ class Results(QObject):
 
     def _start_over(self) -> None:
         if self.state.number is None:
-            self.sort(None)
+            self.order, self._sorted = None, []
+            self._show("all", ())
             self._grow()
 
     def _grow(self) -> None:

@@ -1,6 +1,6 @@
 """Styled text without markup: a line is a sequence of runs, so users' text can never be code."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF, Qt
@@ -20,6 +20,25 @@ _STATUS_MARKS = {
     "rejected": ("✕", "muted"),
     "removed": ("✕", "faint"),
     "error": ("!", "bad"),
+}
+_MODIFIERS = {
+    "ARGM-ADJ": "adjectival",
+    "ARGM-ADV": "any other adverbial",
+    "ARGM-CAU": "cause",
+    "ARGM-COM": "companion",
+    "ARGM-DIR": "direction",
+    "ARGM-DIS": "discourse marker",
+    "ARGM-EXT": "extent",
+    "ARGM-GOL": "goal",
+    "ARGM-LOC": "place",
+    "ARGM-MNR": "manner",
+    "ARGM-MOD": "modal",
+    "ARGM-NEG": "negation",
+    "ARGM-PRD": "secondary predication",
+    "ARGM-PRP": "purpose",
+    "ARGM-PRR": "a light verb’s noun",
+    "ARGM-REC": "reciprocal or reflexive",
+    "ARGM-TMP": "time",
 }
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextSingleLine
 
@@ -62,10 +81,10 @@ def status_mark(status: str) -> Run:
 
 
 def meaning(name: str | None) -> str:
-    """What one of AnCora's abbreviations stands for."""
+    """What one of PropBank's modifiers, or of AnCora's abbreviations, stands for."""
     from thetamap.core.memory.labels import describe
 
-    return describe(name) if name else ""
+    return _MODIFIERS.get(name, "") or describe(name) if name else ""
 
 
 def percent(probability: float | None) -> str:
@@ -98,6 +117,16 @@ def describe(label: Label) -> str:
     return "\n".join(
         f"{who}: {what or 'none'}" for who, what in opinions.items() if what is not None
     )
+
+
+def wrapped(words: Iterable[str], width: float, gap: str = " ") -> list[list[str]]:
+    """The words in lines that fit. There is always a first line."""
+    lines: list[list[str]] = [[]]
+    for word in words:
+        if lines[-1] and theme.width(gap.join([*lines[-1], word])) > width:
+            lines.append([])
+        lines[-1].append(word)
+    return lines
 
 
 def place(runs: Sequence[Run], area: QRectF, right: bool = False) -> Iterator[tuple[Run, QRectF]]:

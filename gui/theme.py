@@ -11,7 +11,11 @@ from PySide6.QtWidgets import QApplication
 
 from thetamap.core.colours import role_colour
 
-FontName = Literal["text", "strong", "italic", "small", "tag", "mono", "word", "verb"]
+FontName = Literal[
+    "text", "strong", "italic", "small", "tag", "mono", "word", "verb", "small word", "small verb"
+]
+_SCALES = {"small": 0.9, "tag": 0.9, "mono": 0.94, "word": 1.42, "verb": 1.42}
+_SCALES |= {"small word": 1.08, "small verb": 1.08}
 
 _COLOURS = {
     "window": ("#f3f4f7", "#17191e"),
@@ -140,10 +144,9 @@ def font(name: FontName = "text") -> QFont:
     size = made.pointSizeF()
     if name == "mono":
         made = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-    scale = {"small": 0.9, "tag": 0.9, "mono": 0.94, "word": 1.42, "verb": 1.42}.get(name, 1.0)
-    made.setPointSizeF(size * scale)
+    made.setPointSizeF(size * _SCALES.get(name, 1.0))
     made.setItalic(name == "italic")
-    if name in ("strong", "tag", "verb"):
+    if name in ("strong", "tag", "verb", "small verb"):
         made.setWeight(QFont.Weight.DemiBold)
     return made
 

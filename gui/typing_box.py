@@ -3,21 +3,18 @@
 from dataclasses import replace
 from functools import partial
 from textwrap import shorten
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
 from thetamap.core.errors import InputError
+from thetamap.core.pipeline.engine import Engine
 from thetamap.core.pipeline.labelling import typed
 from thetamap.core.project import TYPED, Place, Project
 from thetamap.core.records import Sentence
 from thetamap.gui import preferences
 from thetamap.gui.results import Results
-
-if TYPE_CHECKING:
-    from thetamap.core.pipeline.engine import Engine
 
 _MOST_SENTENCES = 100
 
@@ -80,9 +77,7 @@ class TypingBox(QLineEdit):
             self._engine.close()
         self._engine = None
 
-    def _engine_for(self, project: Project) -> "Engine":
-        from thetamap.core.pipeline.engine import Engine
-
+    def _engine_for(self, project: Project) -> Engine:
         wanted = replace(
             preferences.load().settings(typed=True), model=project.engine.settings.model
         )

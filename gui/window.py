@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QPushButton, QTabWidget, QToolBar, QWidget
+from PySide6.QtWidgets import QDialog, QMainWindow, QPushButton, QTabWidget, QToolBar, QWidget
 
 from thetamap.gui import preferences
 from thetamap.gui.actions import Actions
@@ -177,6 +177,7 @@ class Window(QMainWindow):
         layout = {name: splitter.saveState() for name, splitter in self._splitters.items()}
         layout["window"] = self.saveGeometry()
         preferences.update(layout={name: bytes(each.data()) for name, each in layout.items()})
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
         self.state.set_project(None)
-        self.state.workers.stop()
         self.typing.release()

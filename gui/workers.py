@@ -19,7 +19,6 @@ Lane = Literal["long", "quick", "parser"]
 
 @dataclass(eq=False)
 class _Job:
-    title: str = ""
     topic: str = ""
     cancelled: bool = False
     reported: float = 0.0
@@ -45,11 +44,6 @@ class Workers(QObject):
         self._delivered.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     @property
-    def busy(self) -> str | None:
-        """The title of the long work in hand."""
-        return self._long[0].title if self._long else None
-
-    @property
     def is_idle(self) -> bool:
         return not self._long and not self._questions
 
@@ -64,7 +58,7 @@ class Workers(QObject):
         failed: Callable[[str], object] | None = None,
     ) -> None:
         """Queue long work, which shows progress and can be cancelled, by its topic too."""
-        job = _Job(title, topic)
+        job = _Job(topic)
 
         def progress(stage: str, count: int, total: int | None) -> None:
             if job.cancelled:

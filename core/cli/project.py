@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 @click.option(
     "-o", "--output", type=PATH, help="The file to write. Its extension picks the format."
 )
-@click.option("--search", "query", metavar="QUERY", help="Only the sentences that a search finds.")
+@click.option("--search", "query", metavar="QUERY", help="Only the verbs or sentences it finds.")
 @click.option("--reviewed", is_flag=True, help="Only the verbs that a person has accepted.")
 def export(project: Path, output: Path | None, query: str | None, reviewed: bool) -> None:
     """Write a project's labels, with its edits.
@@ -35,12 +35,12 @@ def export(project: Path, output: Path | None, query: str | None, reviewed: bool
     from thetamap.core.project.bulk import counted
 
     with Project.open(project) as opened, progress_bar() as progress:
-        numbers = None if query is None else search.find(opened, query).sentences
+        hits = None if query is None else search.find(opened, query)
         if output is None or output == Path("-"):
             jsonl = formats.output_format(Path("-.jsonl"))
-            formats.write_stream(exporting.selected(opened, numbers, reviewed), jsonl)
+            formats.write_stream(exporting.selected(opened, hits, reviewed), jsonl)
             return
-        written = exporting.export(opened, output, numbers, reviewed, progress)
+        written = exporting.export(opened, output, hits, reviewed, progress)
     click.echo(f"Wrote {counted(written, 'sentence')} to {output}", err=True)
 
 

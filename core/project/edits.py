@@ -236,7 +236,7 @@ def make(
     argument_key = ""
     if argument:
         known = verb.arguments + verb.removed
-        at = known.index(argument) if argument in known else None
+        at = _position(argument, known)
         argument_key = keys([argument])[0] if at is None else argument_keys(verb)[at]
         argument = replace(
             argument,
@@ -246,6 +246,12 @@ def make(
     bare = Predicate(verb.lemma, verb.span, verb.name, verb.node)
     where = sentence.document, sentence.position, keys(verbs)[verbs.index(verb)], argument_key
     return Edit(field, value, *where, bare, argument)
+
+
+def _position(argument: Argument, known: tuple[Argument, ...]) -> int | None:
+    """Of two arguments that are alike in everything, the very one that was meant."""
+    alike = (at for at, each in enumerate(known) if each == argument)
+    return min(alike, key=lambda at: known[at] is not argument, default=None)
 
 
 def _step(description: str, sentence: Sentence, place: Place, made: Iterable[Edit]) -> Step:

@@ -10,7 +10,7 @@ from thetamap.core.graph import read_mrs, split_predicate
 from thetamap.core.project.database import Connection
 from thetamap.core.project.edits import LEFT_OUT
 from thetamap.core.project.places import MAX_ITEMS, SENTENCE_SHIFT, VERB_SHIFT
-from thetamap.core.records import Argument, Label, Predicate, Sentence
+from thetamap.core.records import NO_LABEL, Argument, Label, Predicate, Sentence
 
 SentenceStatus = Literal["new", "edited", "accepted", "flagged", "error", "empty", "removed"]
 
@@ -26,6 +26,11 @@ class Mark(IntEnum):
     DISAGREES = 8
     UNALIGNED = 16
     BACKOFF = 32
+    CORRECTED = 64
+    """Edited, and not merely confirmed."""
+
+
+_CHANGED = Mark.EDITED | Mark.CORRECTED
 
 
 class Row(NamedTuple):
@@ -95,11 +100,11 @@ def entry(sentence: Sentence, last_edit: int = 0) -> Entry:
         rejected = verb.status == "rejected"
         shared = verb.status, fold(verb.lemma), verb.name, verb.verb_class.value or ""
         backoff = Mark.BACKOFF * bool(verb.backoff)
-        marks = _marks([verb.verb_class]) | backoff | Mark.EDITED * bool(verb.removed)
+        marks = _marks([verb.verb_class]) | backoff | _CHANGED * bool(verb.removed)
         arguments = () if rejected else verb.arguments[:MAX_ITEMS]
         for code, each in enumerate(arguments, place + 1):
             pair = each.propbank, each.role
-            own = _marks(pair) | Mark.UNALIGNED * bool(each.note) | Mark.EDITED * each.added
+            own = _marks(pair) | Mark.UNALIGNED * bool(each.note) | _CHANGED * each.added
             marks |= own
             filler = filler_lemma(each)
             values = each.role.value or "", each.propbank.value or "", each.slot, filler
@@ -142,7 +147,8 @@ def _marks(labels: Iterable[Label]) -> int:
     marks = 0
     for label in labels:
         if label.user is not None:
-            marks |= Mark.EDITED
+            offered = label.model if label.gold is None else label.gold
+            marks |= Mark.EDITED if label.user == (offered or NO_LABEL) else _CHANGED
         if label.gold is not None:
             marks |= Mark.GOLD | Mark.DISAGREES * label.disagrees
     return marks

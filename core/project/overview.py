@@ -16,19 +16,19 @@ class Counts(NamedTuple):
     accepted: int
     flagged: int
     rejected: int
-    edited: int
+    corrected: int
     disagreements: int
 
 
 def counts(project: Project) -> Counts:
     sql = "SELECT count(*), count(*) FILTER (WHERE status = 'error') FROM sentences"
-    touched = f"status != 'new' OR marks & {Mark.EDITED | Mark.DISAGREES}"
+    touched = f"status != 'new' OR marks & {Mark.CORRECTED | Mark.DISAGREES}"
     with project.database.reading() as db:
         sentences = db.execute(sql).fetchone()
         verbs = db.execute("SELECT count(*) FROM verbs").fetchone()
         by_state = db.execute(
             f"""SELECT total(status = 'accepted'), total(status = 'flagged'),
-            total(status = 'rejected'), total(marks & {Mark.EDITED} > 0),
+            total(status = 'rejected'), total(marks & {Mark.CORRECTED} > 0),
             total(marks & {Mark.DISAGREES} > 0) FROM verbs WHERE {touched}"""
         ).fetchone()
     return Counts(*map(int, (*sentences, *verbs, *by_state)))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from thetamap.core.errors import InputError
 from thetamap.core.project.index import Mark, fold
@@ -29,6 +29,7 @@ class Term(NamedTuple):
 
 
 Condition = tuple[str, list[object]]
+Order = Literal["certainty", "labels", "status", "text"]
 
 _FIELDS = {
     **dict.fromkeys(("text", "word", "id", "document"), Level.SENTENCE),
@@ -40,6 +41,7 @@ _ALIASES |= {"is": "status", "certainty": "p"}
 _STATES = {
     **{name: f"status = '{name}'" for name in ("new", "accepted", "flagged", "rejected")},
     "edited": f"marks & {Mark.EDITED}",
+    "corrected": f"marks & {Mark.CORRECTED}",
     "annotated": f"marks & {Mark.GOLD}",
     "disagreement": f"marks & {Mark.DISAGREES}",
     "unaligned": f"marks & {Mark.UNALIGNED}",
@@ -66,7 +68,7 @@ def parse(query: str) -> list[Term]:
     return terms
 
 
-def to_sql(terms: list[Term]) -> Condition:
+def to_sql(terms: list[Term], order: Order | None = None) -> Condition:
     """A query for the codes of the places that match, in the column ``n``."""
     level = max(map(_level, terms), default=Level.SENTENCE)
     table = ("sentences", "verbs", "slots")[level]
@@ -87,7 +89,8 @@ def to_sql(terms: list[Term]) -> Condition:
     if level == Level.VERB and not any("rejected" in term.values for term in terms):
         conditions.append("status != 'rejected'")
     code = f"number << {SENTENCE_SHIFT}" if level == Level.SENTENCE else "place"
-    return f"SELECT {code} AS n FROM {table} WHERE {' AND '.join(conditions) or 1}", parameters
+    sql = f"SELECT {code} AS n FROM {table} WHERE {' AND '.join(conditions) or 1}"
+    return f"{sql} ORDER BY {_sort_key(order, level)}, n" if order else sql, parameters
 
 
 def class_condition(name: str) -> Condition:
@@ -99,6 +102,16 @@ def class_condition(name: str) -> Condition:
         patterns.append(stem.ljust(3, "_"))
     like = " OR ".join([f"{column} LIKE ? ESCAPE '\\'"] * len(patterns))
     return f"class IN (SELECT name FROM classes WHERE {like})", list(patterns)
+
+
+def _sort_key(order: Order, level: Level) -> str:
+    text = f"(SELECT text FROM sentences WHERE number = place >> {SENTENCE_SHIFT})"
+    return {
+        "certainty": "certainty NULLS LAST",
+        "labels": ("number", "lemma, class, frame", "role, propbank, lemma, slot")[level],
+        "status": "status",
+        "text": f"{text if level else 'text'} COLLATE NOCASE",
+    }[order]
 
 
 def _terms(query: str) -> Iterator[Term]:

@@ -9,7 +9,7 @@ from thetamap.core.project import index, shelf
 from thetamap.core.project.database import integers
 from thetamap.core.project.edits import words
 from thetamap.core.project.places import Hits, Place
-from thetamap.core.project.query import parse, to_sql
+from thetamap.core.project.query import Order, parse, to_sql
 from thetamap.core.project.store import Project
 from thetamap.core.records import Argument, Predicate, Sentence, Span
 
@@ -24,7 +24,8 @@ HELP = (
     ("filler:hammer", "Arguments headed by this lemma"),
     ("has:Recipient", "Verbs that have this role, PropBank label or slot"),
     ("p<0.8", "The least probability of a label that only the model gave. Also <=, >, >="),
-    ("status:flagged", "Or new, accepted, rejected, edited; error, empty, removed find sentences"),
+    ("status:flagged", "Or new, accepted, rejected, edited, corrected"),
+    ("status:error", "Sentences with no reading. Or empty, with no verb, or removed"),
     ("is:disagreement", "Prediction and annotation differ. Or annotated, unaligned, backoff"),
     ("comment:check", "Text in a comment. comment:* is any comment"),
     ("id:20003001 doc:wsj20", "The sentence's id and its document"),
@@ -54,11 +55,15 @@ class Line(NamedTuple):
     argument: Argument | None = None
 
 
-def find(project: Project, query: str) -> Hits:
-    """Arguments if the query says something of one, else verbs if it does, else sentences."""
-    sql, parameters = to_sql(parse(query))
+def find(project: Project, query: str, order: Order | None = None) -> Hits:
+    """Arguments if the query says something of one, else verbs if it does, else sentences.
+
+    With no order, they are in that of the corpus.
+    """
+    sql, parameters = to_sql(parse(query), order)
     with project.database.reading() as db:
-        return Hits(sorted(integers(db, sql, *parameters)))
+        codes = integers(db, sql, *parameters)
+    return Hits(codes if order else sorted(codes))
 
 
 def query_for(**terms: str | None) -> str:

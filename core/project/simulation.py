@@ -79,7 +79,8 @@ def _answer_next(project: Project, truth: Mapping[Question, Label]) -> Question:
     place, layer = question
     assert layer
     sentence = project.sentence(place.sentence)
-    project.apply(edits.set_label(sentence, place, layer, truth[question].gold))
+    changed = project.apply(edits.set_label(sentence, place, layer, truth[question].gold))
+    assert changed, "the queue asks each question once"
     while project.catch_up(0.2) is not None:
         pass
     return question

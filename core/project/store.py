@@ -10,11 +10,12 @@ from contextlib import closing
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Self
+from typing import Self
 
 import platformdirs
 
 from thetamap.core.files import replacing
+from thetamap.core.pipeline.engine import Engine
 from thetamap.core.progress import Progress, silent
 from thetamap.core.project import log, shelf
 from thetamap.core.project.database import (
@@ -25,7 +26,6 @@ from thetamap.core.project.database import (
     explained,
     get_meta,
     in_use,
-    integers,
     scalar,
     set_meta,
 )
@@ -34,14 +34,10 @@ from thetamap.core.project.index import Row
 from thetamap.core.project.teaching import Teacher, is_stale
 from thetamap.core.records import Sentence
 
-if TYPE_CHECKING:
-    from thetamap.core.pipeline.engine import Engine
-
 SUFFIX = ".thetamap"
 
 # Few enough that an edit hardly waits for the sentences that are being appended.
 _BATCH = 32
-_ORDERS = {"status": "status", "id": "length(id), id", "text": "text COLLATE NOCASE"}
 
 
 def drafts_folder() -> Path:
@@ -53,19 +49,17 @@ def drafts_folder() -> Path:
 class Project:
     """Sentences, numbered from 0, and the log of edits on them. Any thread may use it."""
 
-    def __init__(self, database: Database, engine: "Engine | None" = None) -> None:
+    def __init__(self, database: Database, engine: Engine | None = None) -> None:
         self.database = database
         self._teacher = Teacher(engine)
         self._settled = False
 
     @classmethod
-    def open(cls, path: str | PathLike[str], engine: "Engine | None" = None) -> Self:
+    def open(cls, path: str | PathLike[str], engine: Engine | None = None) -> Self:
         return cls(Database(Path(path)), engine)
 
     @classmethod
-    def untitled(
-        cls, title: str, engine: "Engine | None" = None, source: Path | None = None
-    ) -> Self:
+    def untitled(cls, title: str, engine: Engine | None = None, source: Path | None = None) -> Self:
         """A new project in the user's data folder. `source` is the corpus that it is for."""
         folder = drafts_folder()
         try:
@@ -135,13 +129,13 @@ class Project:
         return Path(name) if name else None
 
     @property
-    def engine(self) -> "Engine":
+    def engine(self) -> Engine:
         """What learns from the edits and refreshes the suggestions."""
         with self.database.reading() as db:
             return self._teacher.engine(db)
 
     @engine.setter
-    def engine(self, engine: "Engine | None") -> None:
+    def engine(self, engine: Engine | None) -> None:
         self._teacher.forget()
         self._teacher = Teacher(engine)
         if engine and not len(self):
@@ -156,14 +150,6 @@ class Project:
             FROM json_each(?) CROSS JOIN sentences s ON number = value"""
         with self.database.reading() as db:
             return [Row(*row) for row in db.execute(sql, (json.dumps(list(numbers)),))]
-
-    def order(
-        self, by: Literal["status", "id", "text", "certainty"], descending: bool = False
-    ) -> list[int]:
-        order = _ORDERS.get(by, "certainty NULLS LAST")
-        with self.database.reading() as db:
-            numbers = integers(db, f"SELECT number AS n FROM sentences ORDER BY {order}, number")
-        return numbers[::-1] if descending else numbers
 
     def sentence(self, number: int) -> Sentence:
         """With its edits laid over it, its suggestions fresh, and its chosen reading first."""

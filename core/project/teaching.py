@@ -7,32 +7,27 @@ read, and `catch_up` works through the rest, so that no edit waits for the model
 import threading
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from thetamap.core.pipeline.engine import Engine, Settings
 from thetamap.core.project import index, shelf
 from thetamap.core.project.database import Connection, Database, get_meta, integers, scalar
 from thetamap.core.project.places import IN_SENTENCE, SENTENCE_SHIFT
 from thetamap.core.records import Sentence
-
-if TYPE_CHECKING:
-    from thetamap.core.pipeline.engine import Engine
 
 MAX_LESSONS = 200
 """A verb learns from this many sentences, those edited last. Training takes them all."""
 
 
 class Teacher:
-    def __init__(self, engine: "Engine | None") -> None:
+    def __init__(self, engine: Engine | None) -> None:
         self._engine = engine
         self._lock = threading.RLock()
         self._revisions: dict[str, int] = {}
         self._examples: dict[str, dict[tuple[int, int], Sentence]] = {}
 
-    def engine(self, db: Connection) -> "Engine":
+    def engine(self, db: Connection) -> Engine:
         """The one given, or else one with the model that labelled the project."""
         if self._engine is None:
-            from thetamap.core.pipeline.engine import Engine, Settings
-
             model = Path(get_meta(db, "model") or "")
             self._engine = Engine(Settings(model=model if model.is_file() else None))
         return self._engine

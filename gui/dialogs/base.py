@@ -19,6 +19,8 @@ from thetamap.gui.widgets import Part, column, label
 
 
 class Dialog(QDialog):
+    closes_on_submit = True
+
     def __init__(self, parent: QWidget, title: str, go: str | None, introduction: str = "") -> None:
         """`go` is the caption of the button that calls `submit`, if there is anything to do."""
         super().__init__(parent)
@@ -59,7 +61,8 @@ class Dialog(QDialog):
         except ThetamapError as error:
             self.complain(str(error))
         else:
-            self.accept()
+            if self.closes_on_submit:
+                self.accept()
 
 
 class Form(QWidget):

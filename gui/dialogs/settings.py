@@ -14,6 +14,25 @@ from thetamap.gui.widgets import checkbox
 _APPEARANCES = {"Follow the system": "system", "Light": "light", "Dark": "dark"}
 
 
+class InferenceFields:
+    """How a network answers. Both the settings and the Train dialog ask."""
+
+    def __init__(self) -> None:
+        now = preferences.load()
+        self.steps = number(now.steps, 0, 1_000_000, "None: exact inference", step=1000)
+        self.seed = number(now.seed, 0, 2**31 - 1)
+        self.class_given = checkbox("Class given: observe annotated classes", now.class_given)
+        self.fields = self.steps, self.seed, self.class_given
+        self.rows = ("MCMC &steps", self.steps), ("MCMC see&d", self.seed), self.class_given
+        self.seed.setEnabled(now.steps > 0)
+        self.steps.valueChanged.connect(lambda steps: self.seed.setEnabled(steps > 0))
+
+    @property
+    def values(self) -> dict[str, object]:
+        given = self.class_given.isChecked()
+        return {"steps": self.steps.value(), "seed": self.seed.value(), "class_given": given}
+
+
 class SettingsDialog(Dialog):
     def __init__(self, parent: QWidget) -> None:
         introduction = (
@@ -29,9 +48,7 @@ class SettingsDialog(Dialog):
         self.readings = number(now.readings, 1, 50)
         self.corpus_readings = number(now.corpus_readings, 0, 50, "All stored, or one if parsed")
         self.lines = checkbox("Plain text has exactly one sentence per line", checked=now.lines)
-        self.steps = number(now.steps, 0, 1_000_000, "None: exact inference", step=1000)
-        self.seed = number(now.seed, 0, 2**31 - 1)
-        self.class_given = checkbox("Observe annotated classes", checked=now.class_given)
+        self.inference = InferenceFields()
         self.appearance = choice(_APPEARANCES, now.appearance)
         self.lay_out(
             Form(
@@ -42,21 +59,17 @@ class SettingsDialog(Dialog):
                 ("Readings of a &typed sentence", self.readings),
                 ("Readings in a &corpus", self.corpus_readings),
                 self.lines,
-                ("MCMC &steps", self.steps),
-                ("MCMC see&d", self.seed),
-                self.class_given,
+                *self.inference.rows,
                 ("&Appearance", self.appearance),
             ),
             width=80,
         )
         self.parser.currentIndexChanged.connect(self._enable)
-        self.steps.valueChanged.connect(self._enable)
         self._enable()
 
     def _enable(self) -> None:
         self.grammar.setEnabled(self.parser.currentData())
         self.executable.setEnabled(self.parser.currentData())
-        self.seed.setEnabled(self.steps.value() > 0)
 
     def submit(self) -> None:
         use_ace, program = self.parser.currentData(), self.executable.edit.text().strip() or "ace"
@@ -76,8 +89,6 @@ class SettingsDialog(Dialog):
             readings=self.readings.value(),
             corpus_readings=self.corpus_readings.value(),
             lines=self.lines.isChecked(),
-            steps=self.steps.value(),
-            seed=self.seed.value(),
-            class_given=self.class_given.isChecked(),
+            **self.inference.values,
             appearance=self.appearance.currentData(),
         )

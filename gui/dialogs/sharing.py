@@ -15,7 +15,7 @@ from thetamap.gui.dialogs.base import Dialog, Form, choice
 from thetamap.gui.results import Results
 from thetamap.gui.runs import Run
 from thetamap.gui.table import Column, Row, Table, cells
-from thetamap.gui.widgets import card
+from thetamap.gui.widgets import card, checkbox
 
 
 class ExportDialog(Dialog):
@@ -25,9 +25,9 @@ class ExportDialog(Dialog):
         self._results, self._project = results, project
         self.everything = QRadioButton(f"&All {counted(len(project), 'sentence')}")
         self.everything.setChecked(True)
-        self.hits = QRadioButton("The sentences that the &search found")
+        self.hits = QRadioButton("What the &search found")
         self.hits.setEnabled(results.kind == "search" and len(results) > 0)
-        self.reviewed = QRadioButton("Only the verbs that I have &reviewed and accepted")
+        self.reviewed = checkbox("Only the verbs that I have &reviewed and accepted")
         kinds = [
             f"{each.name} ({' '.join(f'*{extension}' for extension in each.extensions)})"
             for each in formats.FORMATS
@@ -45,11 +45,10 @@ class ExportDialog(Dialog):
         kinds = ";;".join(dict.fromkeys([self.format.currentData(), *self._kinds]))
         if not (path := files.to_save(self, "Export", self._project.title, kinds)):
             return
-        state, places = self._results.state, self._results.places
-        numbers = list(dict.fromkeys(p.sentence for p in places)) if self.hits.isChecked() else None
+        state, hits = self._results.state, self._results.places if self.hits.isChecked() else None
         state.workers.run(
             "Exporting",
-            partial(exporting.export, self._project, path, numbers, self.reviewed.isChecked()),
+            partial(exporting.export, self._project, path, hits, self.reviewed.isChecked()),
             lambda count: state.noticed.emit(f"Exported {counted(count, 'sentence')} to {path}"),
         )
 
@@ -90,12 +89,7 @@ class AgreementDialog(Dialog):
         for score in found.layers:
             observed = f"{score.observed:.1%}" if score.items else "–"
             kappa = Run("–" if score.kappa is None else f"{score.kappa:.3f}", "strong")
-            rows.append(
-                Row(
-                    score.layer,
-                    cells(score.layer, f"{score.items:,}", observed, kappa),
-                )
-            )
+            rows.append(Row(score.layer, cells(score.layer, f"{score.items:,}", observed, kappa)))
         self.table.show_rows(rows)
         self.lay_out(card(self.table), width=58, lines=10)
 

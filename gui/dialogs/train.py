@@ -1,6 +1,6 @@
 """Training a model of one's own."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,12 +9,16 @@ from PySide6.QtWidgets import QWidget
 
 from thetamap.core.errors import InputError
 from thetamap.core.progress import Progress
-from thetamap.core.records import Sentence
+from thetamap.gui import preferences, training
+from thetamap.gui.bars import Gauge
+from thetamap.gui.child import make_in_child
 from thetamap.gui.dialogs.base import Dialog, Form, choice
 from thetamap.gui.dialogs.files import PathField, may_replace
+from thetamap.gui.dialogs.settings import InferenceFields
 from thetamap.gui.state import State
 from thetamap.gui.table import Column, Row, Table, cell
 from thetamap.gui.widgets import card, checkbox
+from thetamap.gui.workers import Workers
 
 _MODELS = {
     "Default: the most accurate": "default",
@@ -31,14 +35,21 @@ _STARTS = {
     "Nothing": False,
 }
 _TREEBANK_LEARNERS = {"IB1 with a linear model": "combined", "IB1 alone": "memory"}
-Report = list[tuple[str, int]]
+_TREEBANK_FEATURES = {"Selected from the whole pool": "default", "The published pool": "published"}
+_HELD_OUT = {"Nothing": "none", "The test documents": "test"}
 
 
 class TrainDialog(Dialog):
-    def __init__(self, parent: QWidget, state: State, use: Callable[[Path], object]) -> None:
-        introduction = "Training runs in the background, and can be cancelled."
+    """It has workers of its own, so that training outlasts whatever is opened in the window."""
+
+    closes_on_submit = False
+
+    def __init__(self, parent: QWidget, state: State, use: Callable[[], object]) -> None:
+        """`use` applies the settings, once they name the new model."""
+        introduction = "You can go on working in the window while a model is trained."
         super().__init__(parent, "Train a model", "Train", introduction)
         self._window, self._state, self._use = parent, state, use
+        self.workers = Workers(self)
         self.language = choice({"English": True, "Spanish or Catalan": False})
         self.corpora = PathField("Corpora", hint="Profiles, treebanks, projects", mode="many")
         self.annotation = PathField(
@@ -52,7 +63,9 @@ class TrainDialog(Dialog):
         self.class_edges = checkbox("Edges between class and features, for class inference")
         self.extend = choice(_STARTS)
         self.wordnet = PathField("WordNet", hint="Optional: nltk’s data folder", mode="folder")
-        self.learner = choice(_TREEBANK_LEARNERS)
+        self.inference = InferenceFields()
+        self.learner, self.pool = choice(_TREEBANK_LEARNERS), choice(_TREEBANK_FEATURES)
+        self.hold_out = choice(_HELD_OUT)
         self.lexicon = PathField("Verb lexicon", hint="Optional: AnCora-Verb")
         self.output = PathField("Save the model as", mode="save")
         self._form = Form(
@@ -68,11 +81,15 @@ class TrainDialog(Dialog):
             ("La&bels", self.labels),
             self.class_node,
             self.class_edges,
+            *self.inference.rows,
             ("L&earner", self.learner),
+            ("Feat&ures", self.pool),
+            ("&Hold out", self.hold_out),
             ("Le&xicon", self.lexicon),
-            ("&Save as", self.output),
+            ("Sa&ve as", self.output),
         )
-        self.lay_out(self._form, None, width=80, lines=19)
+        self.lay_out(self._form, None, Gauge(self.workers), width=80, lines=23)
+        self.finished.connect(self.workers.stop)
         self.language.currentIndexChanged.connect(self._offer_options)
         self.model.currentIndexChanged.connect(self._offer_options)
         self.class_node.toggled.connect(self.class_edges.setEnabled)
@@ -86,83 +103,81 @@ class TrainDialog(Dialog):
             ((self.annotation, self.alignment, self.model), model is not None),
             ((self.extend, self.wordnet), model == "default"),
             (published, model in ("ML", "SEM")),
-            ((self.learner, self.lexicon), model is None),
+            (self.inference.fields, model not in (None, "memory")),
+            ((self.learner, self.pool, self.hold_out, self.lexicon), model is None),
         ):
             for field in fields:
                 self._form.rows.setRowVisible(field, applies)
 
     def submit(self) -> None:
         project = self._state.project if self.own_work.isChecked() else None
-        if not self.corpora.paths and project is None:
+        inputs = [*self.corpora.paths, *([project.path] if project else [])]
+        if not inputs:
             raise InputError("Choose a corpus to learn from, or the open project.")
         if not self.output.path:
             raise InputError("Say where to save the model.")
         output = self.output.path.absolute()
-        for path in (*self.corpora.paths, *self.annotation.paths, output.parent):
+        for path in (*inputs, *self.annotation.paths, output.parent):
             if not path.exists():
                 raise InputError("no such file or folder", path)
+        if output.exists() and any(map(output.samefile, (*inputs, *self.annotation.paths))):
+            raise InputError("this is what the model learns from: choose another name", output)
         if self.output.edit.isModified() and not may_replace(self, output):
             raise InputError("Choose another name for the model.")
-        options = {"learner": self.learner.currentData(), "lexicon": self.lexicon.path}
-        train = partial(_spanish_or_catalan, self.corpora.paths, output, options)
-        if self.language.currentData():
+        self.complain("")
+        self._lock(True)
+        work = partial(make_in_child, output, self._trainer(inputs))
+        done, always = partial(self._finish, output), partial(self._lock, False)
+        self.workers.run("Training", work, done, always, failed=self.complain)
+
+    def _trainer(self, inputs: list[Path]) -> Callable[[Path, Progress], training.Report]:
+        if not self.language.currentData():
             options = {
-                "learner": self.model.currentData(),
-                "alignment": self.alignment.currentData(),
-                "extend": self.extend.currentData(),
-                "wordnet": self.wordnet.path,
-                "features": self.features.currentData(),
-                "labels": self.labels.currentData(),
-                "class_node": self.class_node.isChecked(),
-                "class_edges": self.class_edges.isChecked() and self.class_node.isChecked(),
+                "learner": self.learner.currentData(),
+                "features": self.pool.currentData(),
+                "hold_out": self.hold_out.currentData(),
+                "lexicon": self.lexicon.path,
             }
-            train = partial(_english, self.corpora.paths, output, self.annotation.paths, options)
-        window, use = self._window, self._use
-        self._state.workers.run(
-            "Training",
-            lambda progress: train(
-                project.sentences(progress=progress) if project else (), progress
-            ),
-            lambda report: TrainedDialog(window, output, report, use).open(),
-        )
+            return partial(training.treebank, inputs, options)
+        options = {
+            "learner": self.model.currentData(),
+            "alignment": self.alignment.currentData(),
+            "extend": self.extend.currentData(),
+            "wordnet": self.wordnet.path,
+            "features": self.features.currentData(),
+            "labels": self.labels.currentData(),
+            "class_node": self.class_node.isChecked(),
+            "class_edges": self.class_edges.isChecked() and self.class_node.isChecked(),
+        }
+        return partial(training.english, inputs, self.annotation.paths, options)
 
+    def _lock(self, locked: bool) -> None:
+        self._form.setEnabled(not locked)
+        self.buttons.setVisible(not locked)
+        self.go.setEnabled(not locked)
 
-def _english(
-    corpora: list[Path],
-    output: Path,
-    annotation: list[Path],
-    options: dict[str, Any],
-    extra: Iterable[Sentence],
-    progress: Progress,
-) -> Report:
-    from thetamap.core.pipeline.english_training import TrainOptions, train
-
-    return train(corpora, output, TrainOptions(**options), annotation, extra, progress).rows()
-
-
-def _spanish_or_catalan(
-    corpora: list[Path],
-    output: Path,
-    options: dict[str, Any],
-    extra: Iterable[Sentence],
-    progress: Progress,
-) -> Report:
-    from thetamap.core.pipeline.ancora_training import TrainOptions, train
-
-    return train(corpora, output, TrainOptions(**options), extra, progress).rows()
+    def _finish(self, model: Path, report: training.Report) -> None:
+        settings = self.inference.values | {"model": str(model)}
+        TrainedDialog(self._window, settings, report, self._use).show()
+        self.accept()
 
 
 class TrainedDialog(Dialog):
     def __init__(
-        self, parent: QWidget, model: Path, report: Report, use: Callable[[Path], object]
+        self,
+        parent: QWidget,
+        settings: dict[str, Any],
+        report: training.Report,
+        use: Callable[[], object],
     ) -> None:
-        introduction = f"The model is in {model}. Using it leaves your own decisions as they are."
-        super().__init__(parent, "Training is done", "Use this model", introduction)
-        self._use = partial(use, model)
+        introduction = f"It is in {settings['model']}. Using it leaves your decisions as they are."
+        super().__init__(parent, "The model is trained", "Use this model", introduction)
+        self._settings, self._use = settings, use
         self.table: Table[str] = Table("Report", (Column("", 30, 1), Column("", 10)))
         rows = [Row(name, (cell(name), cell(f"{count:,}", right=True))) for name, count in report]
         self.table.show_rows(rows)
         self.lay_out(card(self.table), lines=len(rows) + 7)
 
     def submit(self) -> None:
+        preferences.update(**self._settings)
         self._use()

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import partial
-from textwrap import wrap
 from typing import Any, NamedTuple
 
 from thetamap.core.project import search
@@ -11,7 +10,7 @@ from thetamap.core.project.bulk import counted
 from thetamap.gui import theme
 from thetamap.gui.panes.pane import Pane
 from thetamap.gui.panes.verb_box import VerbBox
-from thetamap.gui.runs import SPACE, Run, badge, meaning, muted, role_chip
+from thetamap.gui.runs import SPACE, Run, badge, meaning, muted, role_chip, wrapped
 from thetamap.gui.state import State
 from thetamap.gui.table import Column, Row, Table, cell
 from thetamap.gui.widgets import Line, button, column, panel, row, split
@@ -39,6 +38,7 @@ class LexiconPane(Pane):
         self.setFocusProxy(self.classes)
         self.classes.picked.connect(self._show_class)
         self.classes.opened.connect(self._search)
+        self.details.resized.connect(self.invalidate)
         self.details.link_clicked.connect(state.browse)
 
     def refresh(self) -> None:
@@ -86,12 +86,8 @@ class LexiconPane(Pane):
                 left = cell(muted(frame.rpartition(" ")[0]), SPACE, role_chip(name))
                 arguments.append(Row(None, (left, cell(meaning(name), muted(f"  ×{count:,}")))))
             else:
-                rows.append(
-                    Row(
-                        None,
-                        (cell(Run(name, "strong"), f"  {meaning(name)}", muted(f"  ×{count:,}")),),
-                    )
-                )
+                title = cell(Run(name, "strong"), f"  {meaning(name)}", muted(f"  ×{count:,}"))
+                rows.append(Row(None, (title,)))
         self.classes.show_rows(rows)
         self._show_class(None)
         self.title.show_runs([Run("Its functions and their roles", "strong")])
@@ -102,8 +98,7 @@ class LexiconPane(Pane):
             return
         self._find.setVisible(bool(name))
         self.title.show_runs([Run(name or "", "strong")])
-        characters = int((self.details.width() - 30) / theme.width("n"))
-        self.details.show_rows(list(_class_rows(name, max(characters, 30))) if name else [])
+        self.details.show_rows(list(_class_rows(name, self.details.width() - 40)) if name else [])
 
     def _search(self) -> None:
         if name := self.classes.current:
@@ -122,7 +117,7 @@ def _heading(text: str, span: int = 1) -> Row[Any]:
     return Row(None, (cell(Run(text, "tag", "muted"), span=span),), "band")
 
 
-def _class_rows(name: str, characters: int) -> Iterator[Row[None]]:
+def _class_rows(name: str, width: int) -> Iterator[Row[None]]:
     from thetamap.core.lexicon import verbnet
 
     if not (known := verbnet.load().classes.get(name)):
@@ -138,6 +133,6 @@ def _class_rows(name: str, characters: int) -> Iterator[Row[None]]:
         )
         yield Row(None, (cell(frame[0]), cell(*parts)))
     yield _heading(counted(len(known.members), "member"), 2)
-    for line in wrap("  ".join(known.members), characters, break_on_hyphens=False):
-        members = (Run(f"{member}  ", ink="accent", link=member) for member in line.split())
+    for line in wrapped(known.members, width, gap="  "):
+        members = (Run(f"{member}  ", ink="accent", link=member) for member in line)
         yield Row(None, (cell(*members, span=2),))

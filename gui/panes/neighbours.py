@@ -45,7 +45,7 @@ class NeighboursView(QWidget):
             "Neighbours", _NEIGHBOURS, "Select a verb or an argument that the model labelled."
         )
         self.side = Switch(["Features", "Votes", "Linear model"], self.redraw)
-        self.details: Table[object] = Table("Details of the vote", _FEATURES)
+        self.details: Table[str | None] = Table("Details of the vote", _FEATURES)
         left = panel(row(self.title, margin=2, indent=3), self.neighbours)
         right = panel(row(self.side, None, margin=2), self.details)
         self.setLayout(column(split({left: 62, right: 38}, ruled=True)))
@@ -74,9 +74,7 @@ class NeighboursView(QWidget):
         elif self.side.value == "Votes":
             self.details.show_rows(_share_rows(decision), _SHARES)
         else:
-            self.details.show_rows(
-                [Row(None, each.cells) for each in reason_rows(decision.reasons)], REASONS
-            )
+            self.details.show_rows(reason_rows(decision.reasons, self.details.width()), REASONS)
 
 
 def _chip(label: str) -> Run:
@@ -98,8 +96,9 @@ def _neighbour_rows(decision: "Decision") -> list[Row[int]]:
     return rows
 
 
-def _feature_rows(decision: "Decision") -> list[Row[object]]:
-    heaviest, rows = max((each.weight for each in decision.features), default=1) or 1, []
+def _feature_rows(decision: "Decision") -> list[Row[str | None]]:
+    heaviest = max((each.weight for each in decision.features), default=1) or 1
+    rows: list[Row[str | None]] = []
     for each in decision.features:
         weight = Cell(
             (Run(f"{each.weight:.2f}", "small"),),
@@ -112,16 +111,16 @@ def _feature_rows(decision: "Decision") -> list[Row[object]]:
             right=True,
             tip="Of the vote, from neighbours with this value",
         )
-        rows.append(Row[object](None, (cell(each.feature), cell(each.value), weight, shared)))
+        rows.append(Row(None, (cell(each.feature), cell(each.value), weight, shared)))
     return rows
 
 
-def _share_rows(decision: "Decision") -> list[Row[object]]:
-    rows = []
+def _share_rows(decision: "Decision") -> list[Row[str | None]]:
+    rows: list[Row[str | None]] = []
     for each in decision.shares:
         chip = _chip(each.label)
         shares = (
             probability_cell(p, chip.ink) for p in (each.neighbours, each.linear, each.probability)
         )
-        rows.append(Row[object](None, (cell(chip), *shares)))
+        rows.append(Row(None, (cell(chip), *shares)))
     return rows

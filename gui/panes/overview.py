@@ -147,7 +147,7 @@ class OverviewPane(Pane):
         lines = {
             "status:accepted": ("Accepted", counts.accepted, "good"),
             "status:new": ("To review", waiting, "faint"),
-            "status:edited": ("Corrected", counts.edited, "accent"),
+            "status:corrected": ("Corrected", counts.corrected, "accent"),
             "status:flagged": ("Flagged", counts.flagged, "warning"),
             "status:rejected": ("Not a predicate", counts.rejected, "muted"),
             "is:disagreement": ("Model ≠ gold", counts.disagreements, "bad"),
@@ -155,13 +155,13 @@ class OverviewPane(Pane):
         rows = []
         for query, (name, count, ink) in lines.items():
             bar = (count / counts.verbs, ink) if count else None
-            figure = Cell(
-                (Run(f"{count:,}"), muted(f" / {counts.verbs:,}", "small")), bar=bar, right=True
-            )
+            figure = Cell((Run(f"{count:,}"),), f"of {counts.verbs:,}", bar, right=True)
             rows.append(Row(query, (cell(name), figure)))
-        unread = f"{counts.errors:,} of {counted(counts.sentences, 'sentence')} have no reading"
-        rows += [Row("status:error", (cell(muted(unread, "small"), span=2),))] * bool(counts.errors)
-        self.progress.show_rows(rows)
+        if counts.errors:
+            unread = muted(f"{counted(counts.errors, 'sentence')} with no reading", "small")
+            rows.append(Row("status:error", (cell(unread, span=2),)))
+        columns = Column("Progress", 16), Column(counted(counts.verbs, "verb"), 12, 1)
+        self.progress.show_rows(rows, columns)
 
     def _open(self, query: str | None) -> None:
         if query:

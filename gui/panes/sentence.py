@@ -45,9 +45,8 @@ class SentenceView(QAbstractScrollArea):
         if passage is None:
             self.setting = None
         elif self.setting is None or self.setting.passage is not passage:
-            self.setting = Setting(passage)
             self.setAccessibleDescription(passage.text)
-            self._break_lines()
+            self._set_words()
         if self.setting and (lit := self.setting.within(self.setting.passage.lit_words(selection))):
             if not selection.words:
                 self._anchor = self._caret = self.setting.words.index(lit[0])
@@ -56,13 +55,19 @@ class SentenceView(QAbstractScrollArea):
             bar.setValue(max(min(bar.value(), top - 2), bottom - self.viewport().height()))
         self.viewport().update()
 
-    def _break_lines(self) -> None:
-        if self.setting:
+    def _set_words(self) -> None:
+        """In smaller type if they would not fit, and with a scroll bar if they still do not."""
+        if not (passage := self.state.passage):
+            return
+        room = self.viewport().height()
+        for compact in (False, True):
+            self.setting = Setting(passage, compact)
             # Room is always left for the scroll bar, so that it moves no word when it comes.
             self.setting.break_lines(self.width() - 8, _MARGIN)
-            room = self.viewport().height()
-            self.verticalScrollBar().setRange(0, max(0, int(self.setting.height) - room - 4))
-            self.verticalScrollBar().setPageStep(room)
+            if not (excess := max(0, int(self.setting.height) - room - 6)):
+                break
+        self.verticalScrollBar().setRange(0, excess)
+        self.verticalScrollBar().setPageStep(room)
 
     def _select(self, caret: int, extend: bool, keep_verb: bool = True) -> None:
         if not self.setting or not (words := self.setting.words):
@@ -124,7 +129,7 @@ class SentenceView(QAbstractScrollArea):
             super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._break_lines()
+        self._set_words()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.setting:
@@ -171,7 +176,7 @@ def _paint(painter: QPainter, setting: Setting, selection: Selection, has_focus:
     for box in setting.boxes(passage.lit_words(selection)):
         painter.drawRoundedRect(box.adjusted(-2.5, -0.5, 2.5, 0.5), 4, 4)
     rejected = [passage.span_of(each) for each in passage.verbs if each.status == "rejected"]
-    baseline = theme.metrics("word").ascent()
+    baseline = theme.metrics(setting.font).ascent()
     for word in setting.words:
         painter.setFont(theme.font(word.font))
         is_dim = word.is_markup or any(overlaps(span, word.span) for span in rejected)

@@ -63,11 +63,12 @@ def tag_of(item: Predicate | Argument) -> Run:
 class Setting:
     """The words stay where they are whichever verb is selected."""
 
-    def __init__(self, passage: Passage) -> None:
+    def __init__(self, passage: Passage, compact: bool = False) -> None:
         self.passage = passage
-        self.words = _split(passage)
+        self.font: FontName = "small word" if compact else "word"
+        self.words = _split(passage, self.font, "small verb" if compact else "verb")
         self._starts = [word.span[0] for word in self.words]
-        self.word_height = theme.metrics("word").height() + 2
+        self.word_height = theme.metrics(self.font).height() + 2
         self.tag_height = theme.metrics("tag").height()
         self.height = 0.0
         for verb in passage.verbs:
@@ -84,7 +85,7 @@ class Setting:
         return [line[0].padded.united(line[-1].padded) for line in lines]
 
     def break_lines(self, width: float, margin: float) -> None:
-        space, pitch = theme.width(" ", "word") + 3, self.word_height + self.tag_height + 3
+        space, pitch = theme.width(" ", self.font) + 3, self.word_height + self.tag_height + 2
         clusters: list[list[Word]] = []
         for word in self.words:
             if not clusters or clusters[-1][-1].span[1] != word.span[0]:
@@ -106,7 +107,7 @@ class Setting:
             word.padding += lacking / len(words) / 2
 
 
-def _split(passage: Passage) -> list[Word]:
+def _split(passage: Passage, word_font: FontName, verb_font: FontName) -> list[Word]:
     """Cut the text at spaces, and wherever a node, a phrase or a piece of markup ends."""
     text = passage.text
     markup = markup_spans(text)
@@ -119,7 +120,7 @@ def _split(passage: Passage) -> list[Word]:
         if piece := text[slice(*span)].strip():
             is_markup = any(covers(each, span) for each in markup)
             is_verb = any(covers(each, span) for each in verbs)
-            font: FontName = "small" if is_markup else "verb" if is_verb else "word"
+            font: FontName = "small" if is_markup else verb_font if is_verb else word_font
             area = QRectF(0, 0, theme.width(piece, font), 0)
             words.append(Word(span, piece, font, is_markup, area))
     return words

@@ -1,16 +1,17 @@
 """The list on the left: all sentences, a concordance, or a queue."""
 
-from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QAction, QActionGroup, QKeyEvent
+from PySide6.QtGui import QActionGroup, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QToolButton, QWidget
 
 from thetamap.core.project import search
 from thetamap.core.project.bulk import counted
+from thetamap.core.project.query import Order
 from thetamap.gui import icons
-from thetamap.gui.results import Order, Results
+from thetamap.gui.actions import Actions
+from thetamap.gui.results import Results
 from thetamap.gui.runs import muted
 from thetamap.gui.sidebar.rows import CONCORDANCE, SENTENCES, make_row
 from thetamap.gui.table import LazyRows, Table
@@ -25,17 +26,17 @@ _HINTS = {
 _ORDERS: dict[str, Order | None] = {
     "Corpus order": None,
     "Least certain first": "certainty",
+    "Hits with like labels together": "labels",
     "By status": "status",
-    "By id": "id",
     "By text": "text",
 }
 
 
 class Sidebar(QWidget):
-    def __init__(self, results: Results, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, results: Results, actions: Actions) -> None:
         super().__init__()
         self.results = results
-        self.query = QLineEdit(placeholderText="Search, as in lemma:break", clearButtonEnabled=True)
+        self.query = QLineEdit(placeholderText="Search: lemma:break", clearButtonEnabled=True)
         self.query.setAccessibleName("Search")
         self.query.addAction(icons.icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self.mode = Switch(["All", "Review queue"], self._switch)
@@ -43,10 +44,15 @@ class Sidebar(QWidget):
         self.table: Table[int] = Table("Sentences", SENTENCES, lines=2)
         self._bulk_edit = action_button(actions["bulk_edit"], text=True)
         self._pause = QTimer(self, singleShot=True, interval=250)
+        self._orders = QActionGroup(self)
+        for title, order in _ORDERS.items():
+            action = actions.menus["sort"].addAction(title, partial(results.sort, order))
+            self._orders.addAction(action).setCheckable(True)
+        tools = _menu_button("Sort", "sort", actions.menus["sort"]), action_button(actions["widen"])
         self.setFocusProxy(self.table)
         self.setLayout(
             column(
-                row(self.query, self._menu_button(), action_button(actions["widen"]), margin=3),
+                row(self.query, self._terms_button(), *tools, margin=3, spacing=0),
                 row(self.mode, self.count, self._bulk_edit, margin=3),
                 self.table,
             )
@@ -73,24 +79,11 @@ class Sidebar(QWidget):
         self._pause.stop()
         (self.results.show_all if self.mode.value == "All" else self.results.show_queue)()
 
-    def _menu_button(self) -> QToolButton:
-        menu, orders = QMenu(self), QActionGroup(self)
+    def _terms_button(self) -> QToolButton:
+        menu = QMenu(self)
         for example, meaning in search.HELP:
             menu.addAction(f"{example}\t{meaning}", partial(self._add_term, example))
-        menu.addSeparator()
-        sorting = menu.addMenu("Sort all sentences")
-        for title, order in _ORDERS.items():
-            action = orders.addAction(sorting.addAction(title, partial(self.results.sort, order)))
-            action.setCheckable(True)
-        sorting.aboutToShow.connect(
-            lambda: orders.actions()[[*_ORDERS.values()].index(self.results.order)].setChecked(True)
-        )
-        made = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        made.setText("Search terms and sorting")
-        made.setToolTip(made.text())
-        made.setIcon(icons.icon("filter"))
-        made.setMenu(menu)
-        return made
+        return _menu_button("Search terms", "filter", menu)
 
     def _add_term(self, term: str) -> None:
         """The example's value is left selected, to be typed over."""
@@ -113,6 +106,7 @@ class Sidebar(QWidget):
         noun = {"all": "sentence", "search": "hit", "disagreements": "disagreement"}.get(kind)
         summary = counted(count, noun) if noun else "least certain first"
         self.count.show_runs([muted(summary, "small")])
+        self._orders.actions()[[*_ORDERS.values()].index(results.order)].setChecked(True)
         self._bulk_edit.setVisible(kind == "search" and count > 0)
         self.table.set_current(results.position, scroll=False)
 
@@ -124,3 +118,12 @@ class Sidebar(QWidget):
             self._submit()
         else:
             super().keyPressEvent(event)
+
+
+def _menu_button(name: str, icon: str, menu: QMenu) -> QToolButton:
+    made = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+    made.setText(name)
+    made.setToolTip(name)
+    made.setIcon(icons.icon(icon))
+    made.setMenu(menu)
+    return made

@@ -12,7 +12,7 @@ from thetamap.gui.runs import SPACE, UNCERTAIN, Run, muted, percent, role_chip, 
 from thetamap.gui.table import Cell, Column, Row
 
 SENTENCES = (Column("", 3), Column("", 20, 1), Column("", 6))
-CONCORDANCE = (Column("", 3), Column("", 10, 2), Column("", 21, 3), Column("", 6))
+CONCORDANCE = (Column("", 3), Column("", 13, 2), Column("", 21, 3), Column("", 5.5))
 _NOTES = {"error": " · no reading", "empty": " · no verb", "removed": " · left out", "new": ""}
 
 
@@ -36,12 +36,13 @@ def _row(project: Project, results: Results, at: int) -> Row[int]:
     elif results.kind == "queue" and line.predicate and (layer := results.questions[at].layer):
         label = edits.label_of(line.predicate, line.argument, layer)
         name = Run(label.value or "no class", "tag") if layer == "class" else role_chip(label.value)
-        labels = (name, muted(f" {edits.LAYER_NAMES[layer]} · {line.lemma}", "small"))
+        labels = (name, muted(f" {edits.LAYER_NAMES[layer]}", "small"))
         certainty = label.probability if label.user is None else None
         status = status if label.user is None else "accepted"
-    tip = f"{before}{line.keyword}{after}"
+    tip = f"{line.id}: {before}{line.keyword}{after}"
+    about = (line.verb_class or "no class") if line.predicate else line.id
     keyword = Run(without_markup(line.keyword), "strong", "accent")
-    left = Cell((Run(before.rstrip()),), tip, right=True, below=(muted(line.id, "small"),))
+    left = Cell((Run(before.rstrip()),), tip, right=True, below=(muted(about, "small"),))
     right = Cell((keyword, Run(after)), tip, below=labels)
     return Row(at, (_status(status), left, right, _certainty(certainty)))
 
@@ -55,11 +56,10 @@ def _sentence_cells(row: index.Row) -> tuple[Cell, ...]:
 
 def _labels(line: search.Line) -> Iterator[Run]:
     if line.argument:
-        yield from (role_chip(line.role or line.propbank), muted(f" {line.lemma} · ", "small"))
-    yield muted(line.verb_class or ("no class" if line.predicate else ""), "small")
+        yield from (role_chip(line.role or line.propbank), muted(f" {line.lemma}", "small"))
     for each in line.predicate.arguments if line.predicate and not line.argument else ():
         if each.role.value:
-            yield from (SPACE, Run(each.role.value, "tag", theme.role_ink(each.role.value)))
+            yield from (Run(each.role.value, "tag", theme.role_ink(each.role.value)), SPACE)
 
 
 def _status(status: str) -> Cell:

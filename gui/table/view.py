@@ -29,6 +29,8 @@ class Table(QTableView, Generic[T]):
     opened = Signal(object)
     """Enter or a double click."""
     link_clicked = Signal(str)
+    resized = Signal()
+    """Its width is another, so that text which was wrapped to it must be wrapped again."""
 
     def __init__(
         self, name: str, columns: Sequence[Column], hint: str = "", lines: int = 1
@@ -37,6 +39,7 @@ class Table(QTableView, Generic[T]):
         self.hint = hint
         self._model = RowModel(columns)
         self._quiet = False
+        self._width = 0
         self.is_clicked = False
         """Whether the row that is being picked was clicked, and not reached by a key."""
         self.setAccessibleName(name)
@@ -145,6 +148,9 @@ class Table(QTableView, Generic[T]):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit_columns()
+        if self.width() != self._width:
+            self._width = self.width()
+            self.resized.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         index = self.currentIndex()

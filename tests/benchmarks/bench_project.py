@@ -1,132 +1,131 @@
-"""Times a project of 100,000 sentences, made by repeating a labelled corpus.
+"""Times projects of several sizes through the API and the command.
 
-python tests/benchmarks/bench_project.py [--corpus PROFILE] [--keep big.thetamap]
+    python tests/benchmarks/bench_project.py [--sizes 1 2000 100000] [--keep FOLDER]
 
-The corpus is WSJ 19 if THETAMAP_DATA is set, and otherwise the sample corpus.
+The projects repeat WSJ 20 if THETAMAP_DATA is set, and the sample corpus if it is not.
 """
 
 import argparse
+import itertools
 import os
 import random
+import shutil
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
-from importlib.resources import files
-from itertools import cycle, islice
+from functools import cache
 from pathlib import Path
 
-from thetamap.core import formats
-from thetamap.core.pipeline.batches import label_stream
-from thetamap.core.pipeline.engine import Settings
-from thetamap.core.project import Place, Project, edits, overview, review, save, search, similar
-from thetamap.core.records import replace
-
 QUERIES = (
-    "market",
-    "word:rise",
     "lemma:break role:Instrument p<0.8",
     "lemma:say",
     "class:give-13.1",
     "role:Agent",
-    "role:Theme p<0.9",
-    "slot:ARG1",
     "propbank:ARGM*",
-    "pred:_rise_v_1",
-    "status:new p<0.8",
-    "is:disagreement",
-    "the class:45 has:Patient",
+    "p<0.8",
+    "market",
+    "word:rise",
+    "status:new slot:ARG2 the",
 )
 
 
-def build(path, size=100_000, corpus=None):
-    """Make the project, unless it is there already, and return its path."""
-    if not Path(path).exists():
-        data = os.environ.get("THETAMAP_DATA")
-        default = Path(data, "redwoods", "wsj19") if data else files("thetamap.sample_data")
-        labelled = list(label_stream(formats.read([str(corpus or default)]), Settings(), 1))
-        repeated = enumerate(islice(cycle(labelled), size))
-        save((replace(s, id=str(n + 1), document="big", position=n) for n, s in repeated), path)
-    return Path(path)
+def corpus():
+    from thetamap import sample_data
+
+    data = os.environ.get("THETAMAP_DATA")
+    return [Path(data, "redwoods", "wsj20")] if data else sample_data.PATHS[:1]
 
 
-def timed(name, action, inputs=range(3)):
-    """Processor time is what stays the same on a busy machine; an edit also waits for the disk."""
-    wall, processor = [], []
+@cache
+def labelled():
+    from thetamap.core import formats
+    from thetamap.core.pipeline.engine import Engine
+
+    return Engine().label(list(formats.read(corpus())))
+
+
+def build(size, path):
+    from thetamap.core.project import save
+    from thetamap.core.records import replace
+
+    copies = (
+        replace(sentence, document=f"{sentence.document} {copy}")
+        for copy in itertools.count()
+        for sentence in labelled()
+    )
+    save(itertools.islice(copies, size), path)
+
+
+def print_table(description, title, measure):
+    """A column for each size. `measure` gives the rows of a project that it may change."""
+    parser = argparse.ArgumentParser(description=description.splitlines()[0])
+    parser.add_argument("--sizes", type=int, nargs="+", default=[1, 2000, 100_000])
+    parser.add_argument("--keep", type=Path, help="build the projects here, or use those there")
+    options, columns = parser.parse_args(), []
+    for size in options.sizes:
+        with tempfile.TemporaryDirectory() as folder:
+            built = Path(options.keep or folder, f"{size}.thetamap")
+            if not built.exists():
+                build(size, built)
+            columns.append(dict(measure(Path(shutil.copy(built, Path(folder, "copy.thetamap"))))))
+    print(f"| {title} |", *(f"{size:,} |" for size in options.sizes))
+    print("|---" + "|--:" * len(columns) + "|")
+    for name in dict.fromkeys(itertools.chain(*reversed(columns))):
+        print(f"| {name} |", *(f"{column.get(name, '–')} |" for column in columns))
+
+
+def timed(action, inputs=range(3), summary=statistics.median):
+    times = []
     for each in inputs:
-        start = time.perf_counter(), time.process_time()
-        result = action(each)
-        wall.append(1000 * (time.perf_counter() - start[0]))
-        processor.append(1000 * (time.process_time() - start[1]))
-    figures = statistics.median(processor), statistics.median(wall), max(wall)
-    print(f"{name:52}", *(f"{each:9.1f}" for each in figures))
-    return result
+        start = time.perf_counter()
+        action(each)
+        times.append(1000 * (time.perf_counter() - start))
+    return f"{summary(times):,.0f}" if summary(times) >= 10 else f"{summary(times):.1f}"
+
+
+def through_the_api(project):
+    from thetamap.core.project import bulk, edits, overview, review, search, similar
+
+    subjects = search.find(project, "slot:ARG1")
+    places = random.Random(1).sample(subjects, min(len(subjects), 50))
+    seen = {place: project.sentence(place.sentence) for place in places}
+    project.engine.refresh(seen[places[0]])  # Loads the model.
+
+    def correct(place):
+        project.apply(edits.set_label(seen[place], place, "role", "Theme"))
+
+    def look_up(query):
+        search.concordance(project, search.find(project, query)[:30])
+
+    def correct_all(query):
+        project.apply(bulk.plan(project, search.find(project, query), "role", "Result").step)
+
+    yield "Read a sentence", timed(lambda place: project.sentence(place.sentence), places)
+    yield "Edit, on disk", timed(correct, places)
+    yield "Undo", timed(lambda _: project.undo(), places)
+    yield f"Search, the slowest of {len(QUERIES)}", timed(look_up, QUERIES, max)
+    yield "Bulk edit of `lemma:rise slot:to`", timed(correct_all, ["lemma:rise slot:to"])
+    yield "The next 100 of the queue", timed(lambda _: review.queue(project, 100))
+    yield "Similar instances", timed(lambda place: similar.instances(project, place), places)
+    yield "Heat map of the corpus", timed(lambda _: overview.slots_by_role(project))
 
 
 def measure(path):
-    print(f"{'milliseconds':52}", *(f"{each:>9}" for each in ("CPU", "median", "worst")))
-    timed("open, and list 200 rows", lambda _: first_page(path))
+    from thetamap.core.project import Project
+
+    def command(words):
+        thetamap = [sys.executable, "-c", "from thetamap.core.cli import main; main()"]
+        subprocess.run([*thetamap, *words], cwd=path.parent, capture_output=True, check=True)
+
+    yield "File, MB", f"{path.stat().st_size / 1e6:.1f}"
+    yield "`export` to JSON Lines", timed(command, [["export", path.name, "-o", "all.jsonl"]])
+    yield "`export` to CSV", timed(command, [["export", path.name, "-o", "all.csv"]])
+    yield "`import` of that table", timed(command, [["import", path.name, "all.csv"]])
     with Project.open(path) as project:
-        chance = random.Random(1)
-        numbers = chance.sample(range(len(project)), 50)
-        timed("200 rows anywhere", lambda n: project.rows(n, n + 200), numbers)
-        timed("a sentence", project.sentence, numbers)
-        places = chance.sample(search.find(project, "slot:ARG1"), 50)
-        seen = {place: project.sentence(place.sentence) for place in places}
-        project.engine.refresh(seen[places[0]])  # Loads the model, as the window does at once.
-
-        def correct(place):
-            project.apply(edits.set_label(seen[place], place, "role", "Theme"))
-
-        def accept(place):
-            project.apply(edits.set_status(seen[place], place, "accepted"))
-
-        timed("an edit, on disk", correct, places)
-        timed("accepting a verb, on disk", accept, places)
-        timed("an edited sentence, its verb taught", lambda p: project.sentence(p.sentence), places)
-        timed("a slice of catching up", lambda _: project.catch_up(), range(50))
-        timed("undo", lambda _: project.undo(), range(100))
-        for query in QUERIES:
-            name = f"{query} ({len(search.find(project, query)):,} hits)"
-            timed(
-                name, lambda _, q=query: search.concordance(project, search.find(project, q)[:30])
-            )
-        timed("the next 100 of the queue", lambda _: review.queue(project, 100))
-        timed("similar instances", lambda place: similar.instances(project, place), places)
-        say = search.find(project, "lemma:say")[:3]
-        if say:
-            timed("similar instances of say", lambda p: similar.instances(project, Place(*p)), say)
-        timed("heat map of the corpus", lambda _: overview.slots_by_role(project))
-        timed("progress counts", lambda _: overview.counts(project))
-        timed("sorting by certainty", lambda _: project.order("certainty"))
-        counts = overview.counts(project)
-    size = path.stat().st_size / 1e6
-    print(f"{counts.sentences:,} sentences, {counts.verbs:,} verbs, {size:.0f} MB on disk")
-    if sys.platform == "linux":
-        import resource
-
-        print(f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000:.0f} MB")
-
-
-def first_page(path):
-    with Project.open(path) as project:
-        return project.rows(0, 200)
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--corpus", type=Path)
-    parser.add_argument("--size", type=int, default=100_000)
-    parser.add_argument("--keep", type=Path, help="build the project here, or reuse it")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        path = options.keep or Path(folder, "big.thetamap")
-        if not path.exists():
-            timed(
-                "labelling and building", lambda _: build(path, options.size, options.corpus), [0]
-            )
-        measure(path)
+        yield from through_the_api(project)
 
 
 if __name__ == "__main__":
-    main()
+    print_table(__doc__, "Milliseconds, by sentences in the project", measure)

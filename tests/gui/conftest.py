@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog
 
 from thetamap.gui import theme
 from thetamap.gui.window import Window
@@ -72,7 +72,8 @@ class User:
 
     @property
     def dialog(self):
-        return QApplication.activeModalWidget()
+        dialogs = (each for each in self.window.findChildren(QDialog) if each.isVisible())
+        return next(dialogs, None)
 
     def press(self, *keys):
         for key in keys:

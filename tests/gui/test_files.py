@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 
+import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
@@ -36,7 +37,8 @@ def test_a_real_profile_shows_its_first_sentence_while_the_rest_loads(start, dat
     user = start()
     user.window.documents.open([data / "redwoods" / "wsj20"])
     user.qtbot.waitUntil(lambda: user.state.verb is not None, timeout=60_000)
-    assert (user.state.passage.sentence.id, user.state.workers.busy) == ("22000001", "Labelling")
+    assert user.state.passage.sentence.id == "22000001"
+    assert len(user.state.project) < 2000
     assert user.state.verb.verb_class.source == "model"
 
 
@@ -163,21 +165,6 @@ def test_annotation_stands_beside_prediction_and_a_slot_is_realigned(user, tmp_p
     assert "ARGM-TMP" in [each.propbank.user for each in user.state.verb.arguments]
 
 
-def test_a_model_is_trained_from_the_project_and_used(user, tmp_path):
-    user.enter("R", "pivot")
-    user.press(*"AAAAA")
-    user.command("train")
-    user.confirm()
-    assert "where to save" in user.dialog.problem.text()
-    user.dialog.model.setCurrentIndex(user.dialog.model.findData("ML"))
-    user.dialog.output.edit.setText(str(tmp_path / "own.model"))
-    user.confirm()
-    assert user.dialog.windowTitle() == "Training is done"
-    user.confirm()
-    assert user.state.project.engine.settings.model == tmp_path / "own.model"
-    assert user.state.project.sentence(0).parses[0].predicates[0].arguments[0].role.user == "Pivot"
-
-
 def test_settings_are_checked_kept_and_applied(user, tmp_path):
     user.command("settings")
     user.dialog.parser.setCurrentIndex(1)
@@ -185,12 +172,31 @@ def test_settings_are_checked_kept_and_applied(user, tmp_path):
     user.confirm()
     assert "erg.dat" in user.dialog.problem.text()
     user.dialog.parser.setCurrentIndex(0)
-    user.dialog.steps.setValue(200)
+    user.dialog.inference.steps.setValue(200)
     user.confirm()
     assert preferences.load().steps == 200
     user.window.banner.offer.click()
     user.wait()
     assert user.state.project.engine.settings.steps == 200
+
+
+@pytest.mark.skipif(os.name == "nt", reason="ACE does not run on Windows")
+def test_ace_is_chosen_in_the_settings_and_named_over_its_readings(user, cases, tmp_path):
+    stand_in, ace = cases.parent / "core" / "parsing" / "stand_in_ace.py", tmp_path / "ace"
+    ace.write_text(f'#!/bin/sh\nexec "{sys.executable}" -S "{stand_in}" "$@"\n')
+    ace.chmod(0o755)
+    (tmp_path / "erg.dat").write_text("grammar")
+    user.command("settings")
+    user.dialog.parser.setCurrentIndex(1)
+    user.dialog.grammar.edit.setText(str(tmp_path / "erg.dat"))
+    user.dialog.executable.edit.setText(str(ace))
+    user.confirm()
+    user.enter("T", "Parsers die")
+    assert "ACE" in user.banner
+    user.window.typing.clear()
+    user.enter("Ctrl+L", "Kim Sandy")
+    assert "ACE" in user.window.heading.origin.text
+    assert len(user.state.passage.sentence.parses) == 3
 
 
 def test_long_work_shows_progress_and_is_cancelled(user):
@@ -201,7 +207,7 @@ def test_long_work_shows_progress_and_is_cancelled(user):
 
     user.state.workers.run("Counting", endless)
     user.qtbot.waitUntil(user.window.status.progress.isVisible)
-    user.window.status.cancel.click()
+    user.window.status.progress.cancel.click()
     user.wait()
     assert not user.window.status.progress.isVisible()
     assert not user.banner

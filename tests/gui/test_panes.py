@@ -66,7 +66,7 @@ def test_why_names_the_rival_and_weighs_the_evidence(user):
     user.press("Y")
     view = user.window.explanation.network
     assert view.caption.text.startswith(f"{user.state.verb.verb_class.model} rather than ")
-    weights = [abs(float(row[1].replace("−", "-"))) for row in view.table.texts()]
+    weights = [abs(float(row[1].replace("−", "-"))) for row in view.table.texts() if row[1:]]
     assert weights
     assert weights == sorted(weights, reverse=True)
 
@@ -83,11 +83,12 @@ def test_any_verb_is_browsed_with_no_sentence(start):
     assert any("give-13.1" in row[0] for row in user.window.lexicon.classes.texts())
 
 
-def test_the_network_is_saved(user, tmp_path):
-    user.will_pick(tmp_path / "break.net")
+@pytest.mark.parametrize(("name", "sign"), [("break.net", "potential"), ("break.svg", "ARG1 role")])
+def test_the_network_is_saved(user, tmp_path, name, sign):
+    user.will_pick(tmp_path / name)
     user.window.explanation.network.save()
     user.wait()
-    assert "potential" in (tmp_path / "break.net").read_text("utf-8")
+    assert sign in (tmp_path / name).read_text("utf-8")
 
 
 @pytest.mark.parametrize(
@@ -185,7 +186,8 @@ def test_similar_instances_lead_to_their_sentences(user):
 def test_the_heat_map_clicks_through_and_progress_follows(user):
     user.press("A", "A", "6")
     overview = user.window.overview
-    assert overview.progress.texts()[0] == ["Accepted", "2 / 5"]
+    counts = dict(overview.progress.texts())
+    assert (counts["Accepted"], counts["To review"], counts["Corrected"]) == ("2", "3", "0")
     user.click_spot(overview.canvas, ("ARG1", "Experiencer"))
     assert [place.sentence for place in user.window.results.places] == [2]
 
@@ -197,6 +199,31 @@ def test_the_list_widens_into_a_concordance_and_back(user):
     assert user.window.sidebar.table.texts()[1][1].startswith("The storm")
     user.press("Shift+B")
     assert user.window.sidebar.width() == before
+
+
+def test_hits_are_sorted_and_so_are_those_of_the_next_search(user):
+    def subjects():
+        return [row[1].split()[1] for row in user.window.sidebar.table.texts()]
+
+    user.press("E")
+    assert subjects() == ["child", "storm", "boy"]
+    user.window.commands.menus["sort"].actions()[-1].trigger()  # By text.
+    user.wait()
+    assert subjects() == ["boy", "child", "storm"]
+    user.enter("Ctrl+F", "lemma:expect|open")
+    assert subjects() == ["cook", "farmer"]
+
+
+def test_a_long_sentence_is_set_smaller_so_that_all_of_it_shows(start, tmp_path):
+    path, view = tmp_path / "long.ace", (user := start()).window.sentence
+    mrs = "[ LTOP: h0 INDEX: e2 RELS: < [ _rain_v_1<3:9> LBL: h1 ARG0: e2 ] > ]"
+    path.write_text("".join(f"SENT: It rained{' and on' * n}.\n{mrs}\n\n" for n in range(0, 60, 3)))
+    user.open(path)
+    fonts = set()
+    while not view.verticalScrollBar().maximum():
+        fonts.add(view.setting.font)
+        user.press("J")
+    assert fonts == {"word", "small word"}
 
 
 def test_hidden_panes_do_no_work(user):
@@ -270,6 +297,9 @@ def test_the_samples_in_spanish_and_catalan_show_siblings_and_neighbours(start, 
     assert user.window.structure.table.texts()[0][0] == "verb"
     assert user.window.tabs.tabText(0) == "Neighbours"
     assert user.window.explanation.neighbours.neighbours.rows
+    for view in user.window.explanation.neighbours.side.buttons.values():
+        view.click()
+        assert user.window.explanation.neighbours.details.rows
     user.enter("R", "ben")
     assert user.state.argument.role.user == "ben"
     user.press("4")

@@ -1,11 +1,14 @@
 """The verb's Bayesian network, with this instance's evidence, to be looked at and played with."""
 
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from thetamap.gui.canvas import PICTURES, Canvas
+from thetamap.core.progress import Progress
+from thetamap.gui.canvas import PICTURES, Canvas, save_picture
+from thetamap.gui.child import make_in_child
 from thetamap.gui.dialogs import files
 from thetamap.gui.panes.network import tables
 from thetamap.gui.panes.network.drawing import Inference, NetworkDrawing
@@ -16,7 +19,7 @@ from thetamap.gui.table import Table
 from thetamap.gui.widgets import Line, Switch, button, column, panel, row, split
 
 if TYPE_CHECKING:
-    from thetamap.core.bayes.network import Explanation
+    from thetamap.core.bayes.network import Explanation, Network
 
 WHY, VALUES, TABLE = "Why this class?", "Values", "Table"
 _KINDS = f"{PICTURES};;BIF (*.bif);;XMLBIF (*.xmlbif);;Hugin NET (*.net)"
@@ -55,6 +58,7 @@ class NetworkView(QWidget):
         self.canvas.clicked.connect(self._pick)
         self.table.clicked.connect(lambda: self._fix(self.table.current))
         self.table.opened.connect(self._fix)
+        self.table.resized.connect(self._show_side)
         self.show_hint("")
 
     def show_hint(self, hint: str) -> None:
@@ -115,8 +119,8 @@ class NetworkView(QWidget):
         elif node and self.side.value == TABLE:
             given = ", ".join(inference.network.nodes[node].parents)
             self.caption.show_runs([Run(f"P({node} | {given})" if given else f"P({node})", "tag")])
-            rows, columns, likeliest = tables.probability_table(inference, node)
-            self.table.show_rows(rows, columns)
+            lines, columns, likeliest = tables.probability_table(inference, node)
+            self.table.show_rows(lines, columns)
             self.table.set_current(likeliest, 0)
         else:
             if self.state.browsed or not verb:
@@ -129,7 +133,8 @@ class NetworkView(QWidget):
                 self.table.hint = (
                     f"“{verb.lemma}” has no other class to weigh. Press 4 for the lexicon."
                 )
-            self.table.show_rows(tables.reason_rows(explanation.reasons), tables.REASONS)
+            rows = tables.reason_rows(explanation.reasons, self.table.width())
+            self.table.show_rows(rows, tables.REASONS)
 
     def _pick(self, spot: tuple[str, str | None]) -> None:
         if not self.inference:
@@ -166,15 +171,22 @@ class NetworkView(QWidget):
             self.state.workers.ask("posteriors", work, done, self.state.noticed.emit)
 
     def save(self) -> None:
-        def work(_: object) -> None:
-            from thetamap.core.bayes.saving import save
-
-            if inference and path:
-                save(inference.network, path, inference.evidence)
-
-        if not (inference := self.inference):
+        if not self.inference:
             return
-        if path := files.to_save(self, "Save the network", inference.network.verb, _KINDS):
+        network, drawing = self.inference.network, NetworkDrawing(self.inference, set(), None)
+        if not (path := files.to_save(self, "Save the network", network.verb, _KINDS)):
+            return
+        if f"*{path.suffix.lower()})" in PICTURES:
+            with self.state.reporting(f"Saved {path}"):
+                save_picture(drawing, path)
+        else:  # pgmpy takes seconds and hundreds of megabytes to import.
+            work = partial(make_in_child, path, partial(_write, network))
             self.state.workers.run(
                 "Saving", work, lambda _: self.state.noticed.emit(f"Saved {path}")
             )
+
+
+def _write(network: "Network", path: Path, _: Progress) -> None:
+    from thetamap.core.bayes.saving import save
+
+    save(network, path)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from math import prod
 from typing import Protocol
 
+from thetamap.gui import theme
 from thetamap.gui.panes.network.drawing import Inference, ink_of
-from thetamap.gui.runs import Run, muted
+from thetamap.gui.runs import Run, muted, wrapped
 from thetamap.gui.table import Cell, Column, LazyRows, Row, cell, probability_cell
 from thetamap.gui.theme import FontName
 
@@ -20,7 +21,9 @@ class Reason(Protocol):
     def weight(self) -> float: ...
 
 
-def reason_rows(reasons: Sequence[Reason]) -> list[Row[str | None]]:
+def reason_rows(reasons: Sequence[Reason], table_width: int) -> list[Row[str | None]]:
+    """A long reason runs on in the rows below it."""
+    room = table_width - (REASONS[1].width + 5) * theme.width("0")
     heaviest = max((abs(reason.weight) for reason in reasons), default=1) or 1
     rows: list[Row[str | None]] = []
     for reason in reasons:
@@ -28,7 +31,9 @@ def reason_rows(reasons: Sequence[Reason]) -> list[Row[str | None]]:
         figure = Run(f"{reason.weight:+.2f}".replace("-", "−"), "small")
         tip = "For the chosen label" if reason.weight >= 0 else "For its rival"
         bar = Cell((figure,), tip, (reason.weight / heaviest, ink), right=True)
-        rows.append(Row(None, (cell(reason.text), bar)))
+        first, *rest = wrapped(reason.text.split(), room)
+        rows.append(Row(None, (cell(" ".join(first), tip=reason.text), bar)))
+        rows += [Row(None, (cell("   ", " ".join(line), span=2),)) for line in rest]
     return rows
 
 

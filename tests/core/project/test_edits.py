@@ -21,7 +21,7 @@ def test_sentences_come_back_as_they_went_in(project, sentences):
         *(("new", 0.7), ("new", 0.6), ("new", 0.97), ("new", 0.5)),
         *(("empty", None), ("error", None)),
     ]
-    assert project.order("certainty") == [3, 1, 0, 2, 4, 5]
+    assert search.find(project, "", "certainty").sentences == [3, 1, 0, 2, 4, 5]
     assert [row.id for row in project.rows_of([3, 0])] == ["4", "1"]
 
 
@@ -100,9 +100,10 @@ def test_a_decision_is_shown_even_if_a_reparse_loses_its_place(project, sentence
     assert len(verb(project, 0).arguments) == 2
 
 
-def test_arguments_with_one_head_are_edited_apart(open_project, sentences, edit, verb):
+@pytest.mark.parametrize("slot", ["ARG1", "ARG2"])
+def test_arguments_with_one_head_are_edited_apart(open_project, sentences, edit, verb, slot):
     old = sentences[1].parses[0].predicates[0]
-    twins = (*old.arguments, replace(old.arguments[0], slot="ARG2"))
+    twins = (*old.arguments, replace(old.arguments[0], slot=slot))
     project = open_project(content=[with_verbs(sentences[1], replace(old, arguments=twins))])
     edit(project, "set_label", (0, 0, 1), "role", "Theme")
     assert [each.role.value for each in verb(project, 0).arguments] == ["Patient", "Theme"]

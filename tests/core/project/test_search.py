@@ -87,7 +87,24 @@ def test_searches_and_counts_follow_edits(project, sentences, edit):
     queries = "is:disagreement", "is:edited", "status:rejected", "lemma:rain", "comment:check"
     assert [found(project, each) for each in queries] == ["1.0", "0.0", "3.1", "", "2.0"]
     assert found(project, "comment:*") == "2.0"
-    assert overview.counts(project) == (6, 1, 5, 1, 1, 1, 1, 1)
+    assert overview.counts(project) == (6, 1, 5, 1, 1, 1, 0, 1)
+
+
+def test_a_label_that_was_only_confirmed_is_not_corrected(project, edit):
+    edit(project, "set_status", (0, 0), "accepted")
+    edit(project, "set_label", (1, 0, 0), "role", "Theme")
+    assert (found(project, "is:edited"), found(project, "is:corrected")) == ("0.0 1.0", "1.0")
+    assert overview.counts(project).corrected == 1
+
+
+@pytest.mark.parametrize("query", ["", "lemma:*", "slot:*"])
+@pytest.mark.parametrize("order", ["certainty", "labels", "status", "text"])
+def test_sorting_keeps_every_hit(project, query, order):
+    hits = search.find(project, query, order)
+    assert sorted(hits, key=lambda place: place.code) == list(search.find(project, query))
+    if order == "certainty" and query:
+        figures = [line.certainty or 2 for line in search.concordance(project, hits)]
+        assert figures == sorted(figures)
 
 
 def test_concordance(project):

@@ -7,7 +7,7 @@ from sklearn.metrics import cohen_kappa_score
 
 from thetamap.core.cli import thetamap
 from thetamap.core.errors import InputError
-from thetamap.core.project import agreement, exporting, merging, read
+from thetamap.core.project import Place, agreement, exporting, merging, read, search
 from thetamap.core.records import replace
 
 
@@ -147,9 +147,20 @@ def test_agreement_covers_what_both_decided(open_project, edit):
     assert agreement.compare(theirs, mine.path).layers == result.layers
 
 
+def test_exporting_hits_keeps_just_their_verbs(project, edit):
+    def lemmas(query, reviewed=False):
+        chosen = exporting.selected(project, search.find(project, query), reviewed)
+        return [[verb.lemma for verb in each.parses[0].predicates] for each in chosen]
+
+    assert lemmas("rained") == [["say", "rain"]]
+    assert lemmas("lemma:rain|break") == [["break"], ["break"], ["rain"]]
+    edit(project, "set_status", (3,), "accepted")
+    assert lemmas("lemma:rain|break", reviewed=True) == [["rain"]]
+
+
 def test_a_project_is_not_exported_over_itself(project):
     with pytest.raises(InputError, match="itself"):
-        exporting.export(project, project.path, numbers=[0])
+        exporting.export(project, project.path, [Place(0)])
 
 
 def test_commands(project, table, open_project, edit):
