@@ -4,9 +4,11 @@ import re
 import shutil
 import subprocess
 import tempfile
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +26,7 @@ _OLDEST = (0, 9, 24)
 """The first version that reports scores on standard output."""
 _MAX_BYTES = 10_000
 """ACE reads a longer line as two sentences, which would shift every later answer."""
-_START_SECONDS = 120
+_START_SECONDS, _GLANCE = 120, 0.1
 _BROKEN = (OSError, ValueError, AssertionError, subprocess.SubprocessError, PyDelphinException)
 """What pydelphin raises when ACE dies, or leaves its answer half written."""
 _SPAN = re.compile(rf"{STRING}|<(\d+):(\d+)>")
@@ -34,37 +36,35 @@ class _Process(ace.ACEParser):  # type: ignore[misc]
     """pydelphin's process, plus what it lacks: UTF-8 in any locale, and a way to stop it."""
 
     def _open(self) -> None:
+        if self.run_infos:  # pydelphin would start a dead ACE again, even one that we stopped.
+            raise ace.ACEProcessError("ACE has ended")
         super()._open()
         for pipe in (self._p.stdin, self._p.stdout):
             pipe.reconfigure(encoding="utf-8", errors="replace")
 
-    def is_ready(self, seconds: float) -> bool:
+    def is_ready(self) -> bool:
         """Wait for the note that ACE prints once it has loaded its grammar."""
-        with self._watched(seconds):
-            return any(line.startswith("NOTE: tsdb run:") for line in self._p.stdout)
+        return any(line.startswith("NOTE: tsdb run:") for line in self._p.stdout)
 
-    def answer(self, line: str, seconds: float) -> tuple[Any, bool]:
-        """ACE's response, or None if it died or was stopped; and whether time ran out."""
-        response = None
-        with self._watched(seconds) as late, suppress(*_BROKEN):
-            response = self.interact(line)
-        # ACE ends every whole answer with its timings.
-        return response if response and "total" in response else None, late.is_set()
+    def watch(self, task: Callable[[], Any], seconds: float, waiting: Callable[[], None]) -> Any:
+        """The result of a task that waits for ACE, or None if ACE died.
 
-    @contextmanager
-    def _watched(self, seconds: float) -> Iterator[threading.Event]:
-        child, late = self._p, threading.Event()
-
-        def stop() -> None:
-            late.set()
-            child.kill()
-
-        watchdog = threading.Timer(seconds, stop)
-        watchdog.start()
-        try:
-            yield late
-        finally:
-            watchdog.cancel()
+        If time runs out, which raises TimeoutError, or if `waiting` raises, ACE is killed.
+        """
+        deadline = time.monotonic() + seconds
+        with ThreadPoolExecutor(1) as pool:
+            future = pool.submit(task)
+            try:
+                while wait([future], _GLANCE).not_done:
+                    waiting()
+                    if time.monotonic() > deadline:
+                        raise TimeoutError
+            finally:
+                if not future.done():
+                    self._p.kill()
+        with suppress(*_BROKEN):
+            return future.result()
+        return None
 
     def kill(self) -> None:
         self._p.kill()
@@ -78,11 +78,17 @@ class AceParser:
     """Each sentence gets `timeout` seconds and `megabytes` of memory.
 
     A missing grammar or executable raises `ThetamapError`. What goes wrong later is the `error`
-    of one sentence, and ACE is started again for the next.
+    of one sentence, and ACE is started again for the next. While ACE works, `waiting` is called
+    ten times a second, and may raise to stop it.
     """
 
     def __init__(
-        self, grammar: Path, executable: str = "ace", timeout: int = 60, megabytes: int = 1500
+        self,
+        grammar: Path,
+        executable: str = "ace",
+        timeout: int = 60,
+        megabytes: int = 1500,
+        waiting: Callable[[], None] = lambda: None,
     ) -> None:
         self._grammar = grammar.expanduser()
         if not self._grammar.is_file():
@@ -90,7 +96,7 @@ class AceParser:
         if timeout < 1 or megabytes < 2:
             raise ThetamapError("ACE needs at least a second and 2 megabytes for a sentence")
         self._executable = _find(executable)
-        self._timeout, self._megabytes = timeout, megabytes
+        self._timeout, self._megabytes, self._waiting = timeout, megabytes, waiting
         self._process: _Process | None = None
         self._readings = 0
 
@@ -100,9 +106,14 @@ class AceParser:
             self.close()
             self._readings = readings
         results = []
-        for sentence in sentences:
-            parses, error = self._parse(sentence.text)
-            results.append(replace(sentence, parses=parses, error=error))
+        try:
+            for sentence in sentences:
+                self._waiting()
+                parses, error = self._parse(sentence.text)
+                results.append(replace(sentence, parses=parses, error=error))
+        except BaseException:  # An answer that is still due would go to the next sentence.
+            self.close()
+            raise
         return results
 
     def close(self) -> None:
@@ -117,13 +128,17 @@ class AceParser:
         line, starts, ends = _plain_line(text)
         if len(line.encode()) > _MAX_BYTES:
             return (), f"the sentence is longer than ACE's limit of {_MAX_BYTES:,} bytes"
-        # ACE keeps to its time limit only roughly, so it gets as long again before it is stopped.
-        response, late = self._started().answer(line, 2 * self._timeout + 1)
-        if response is None:
+        process, late = self._started(), f"ACE ran out of time ({self._timeout} s)"
+        try:
+            # ACE keeps to its time limit only roughly, so it gets as long again.
+            seconds = 2 * self._timeout + 1
+            response = process.watch(partial(process.interact, line), seconds, self._waiting)
+        except TimeoutError:
+            self.close()
+            return (), late
+        if not response or "total" not in response:  # Every whole answer ends with its timings.
             cause = self._last_words()
             self.close()
-            if late:
-                return (), f"ACE ran out of time ({self._timeout} s)"
             return (), f"ACE stopped unexpectedly{cause}"
         parses = [
             Parse(
@@ -141,7 +156,7 @@ class AceParser:
         if "RAM" in cause or "memory" in cause:
             return (), f"ACE ran out of memory ({self._megabytes:,} MB)"
         if "time" in cause:
-            return (), f"ACE ran out of time ({self._timeout} s)"
+            return (), late
         return (), "ACE found no parse" + (f": {cause}" if cause else "")
 
     def _started(self) -> _Process:
@@ -156,10 +171,9 @@ class AceParser:
             self._log = tempfile.TemporaryFile()  # noqa: SIM115 - lives as long as the process
             with suppress(*_BROKEN):
                 process = _Process(self._grammar, arguments, self._executable, stderr=self._log)
-                if process.is_ready(_START_SECONDS):
-                    self._process = process
+                self._process = process
+                if process.watch(process.is_ready, _START_SECONDS, self._waiting):
                     return process
-                process.kill()
             with self._log:
                 raise ThetamapError(f"ACE could not be started{self._last_words()}")
         return self._process

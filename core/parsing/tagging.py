@@ -193,7 +193,10 @@ class Tagger:
             return [0.0] * len(rivals)
         model = self._model
         vectors = model.candidates[[model.encoder.describe(rival) for rival in rivals]].sum(1)
-        priors = np.array([self._prior(rival) + _CLAIM * self._claim(token, rival) for rival in rivals], np.float32)
+        priors = np.array(
+            [self._prior(rival) + _CLAIM * self._claim(token, rival) for rival in rivals],
+            np.float32,
+        )
         scores = vectors @ self._scores.queries[token] + priors
         return [float(score) for score in log_softmax(scores)]
 

@@ -1,7 +1,7 @@
 """The one way from sentences to labels, for the window, the command and the API alike."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -58,10 +58,15 @@ class Choice(NamedTuple):
 
 
 class Engine:
-    """Cheap to make: models and parsers load when they are first needed."""
+    """Cheap to make: models and parsers load when they are first needed.
 
-    def __init__(self, settings: Settings | None = None) -> None:
-        self.settings = settings or Settings()
+    `waiting` is called again and again while ACE works, and may raise to stop it.
+    """
+
+    def __init__(
+        self, settings: Settings | None = None, waiting: Callable[[], None] = lambda: None
+    ) -> None:
+        self.settings, self._waiting = settings or Settings(), waiting
         self._treebank_labellers: dict[Language, Labeller] = {}
 
     @property
@@ -165,7 +170,7 @@ class Engine:
             from thetamap.core.parsing.ace import AceParser
 
             limits = given.ace_seconds, given.ace_megabytes
-            return AceParser(given.ace_grammar, given.ace_executable, *limits)
+            return AceParser(given.ace_grammar, given.ace_executable, *limits, self._waiting)
         from thetamap.core.parsing.builtin import BuiltinParser
 
         return BuiltinParser(given.parser, given.threads)

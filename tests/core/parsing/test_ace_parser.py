@@ -1,11 +1,14 @@
+import json
 import os
 import sys
 from contextlib import closing
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
-from thetamap.core.errors import ThetamapError
+from thetamap.core.cli import thetamap
+from thetamap.core.errors import Cancelled, ThetamapError
 from thetamap.core.graph import read_mrs
 from thetamap.core.parsing.ace import AceParser
 from thetamap.core.records import Sentence
@@ -99,3 +102,31 @@ def test_a_grammar_that_ace_rejects_is_reported_in_its_words(parse, grammar):
     grammar.write_text("compiled by another version")
     with pytest.raises(ThetamapError, match="ACE could not be started: version mismatch"):
         parse("Kim left.")
+
+
+def test_cancelling_leaves_no_process_and_shifts_no_answer(grammar, executable):
+    patience = [1000]
+
+    def waiting():
+        patience[0] -= 1
+        if patience[0] == 0:
+            raise Cancelled
+
+    with closing(AceParser(grammar, str(executable), waiting=waiting)) as parser:
+        [first] = parser.parse([Sentence("", "first")], 1)
+        patience[0] = 3
+        with pytest.raises(Cancelled):
+            parser.parse([Sentence("", "hang now")], 1)
+        with pytest.raises(ProcessLookupError):
+            os.kill(int(first.parses[0].derivation[1:].split()[0]), 0)
+        assert words(parser.parse([Sentence("", "next")], 1)[0]) == ["next"]
+
+
+def test_the_command_goes_on_after_a_failure(grammar, executable):
+    options = ["--ace", grammar, "--ace-executable", executable, "--ace-megabytes", 64]
+    arguments = ["label", "--lines", "--text", "greedy one\nKim left.", "--readings", 2, *options]
+    result = CliRunner().invoke(thetamap, list(map(str, arguments)), catch_exceptions=False)
+    failed, parsed = map(json.loads, result.stdout.splitlines())
+    assert failed["error"] == "ACE ran out of memory (64 MB)"
+    assert [(p["source"], p["score"]) for p in parsed["parses"]] == [("ace", 2.5), ("ace", 0.5)]
+    assert "1 with an error" in result.stderr
