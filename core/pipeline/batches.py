@@ -2,7 +2,7 @@
 
 import dataclasses
 import gc
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
 from itertools import chain, islice
 from typing import Any
@@ -29,6 +29,7 @@ def label_stream(
     settings: Settings | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
+    waiting: Callable[[], None] = lambda: None,
 ) -> Iterator[Sentence]:
     """Label sentences in their order. The result is the same however the work is spread.
 
@@ -41,7 +42,7 @@ def label_stream(
         batches = chain(first, batches)
         if len(first) < _FEW_BATCHES or settings.ace_grammar:
             jobs = 1
-    with closing(Engine(settings)) as engine:
+    with closing(Engine(settings, waiting)) as engine:
         engine.check()
         if jobs == 1 and scheduler is None:
             yield from chain.from_iterable(map(engine.label, batches))

@@ -60,7 +60,7 @@ class Choice(NamedTuple):
 class Engine:
     """Cheap to make: models and parsers load when they are first needed.
 
-    `waiting` is called again and again while ACE works, and may raise to stop it.
+    `waiting` is called again and again while ACE or the sampler works, and may raise to stop it.
     """
 
     def __init__(
@@ -160,7 +160,7 @@ class Engine:
         from thetamap.core.pipeline.english import English, load_model
 
         steps, seed = self.settings.steps, self.settings.seed
-        sampling = Sampling(steps, seed) if steps else None
+        sampling = Sampling(steps, seed, lambda *_: self._waiting()) if steps else None
         return English(load_model(self._own_model("en")), sampling, self.settings.class_given)
 
     @cached_property
