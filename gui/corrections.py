@@ -81,12 +81,12 @@ class Corrections:
             elif passage.has_words and selection.words and not overlaps(verb.span, selection.words):
                 self._add(edits.argument_from_words(sentence, place, selection.words))
             elif selection.node is not None and selection.node not in taken:
-                self._add(_argument_at(passage, verb, selection.node))
+                self._add(edits.argument_at(sentence, place, selection.node))
             elif options := list(_candidates(passage, taken)):
                 self._choose(
                     "New argument",
                     options,
-                    lambda at: self._add(_argument_at(passage, verb, at)),
+                    lambda at: self._add(edits.argument_at(sentence, place, at)),
                     1,
                 )
 
@@ -225,13 +225,3 @@ def _candidates(passage: Passage, taken: set[int | None]) -> Iterator[Option[int
     for at, token in enumerate(passage.tokens):
         if token.span and at not in taken and any(map(str.isalnum, token.form)):
             yield Option(at, Run(token.form), token.relation)
-
-
-def _argument_at(passage: Passage, verb: Predicate, node: int) -> Argument:
-    if passage.parse.syntax:
-        from thetamap.core.pipeline import ancora
-
-        return ancora.argument_at(passage.sentence, verb, node)
-    from thetamap.core.slots import phrases
-
-    return phrases.argument_at(passage.sentence, passage.reading, verb, node)

@@ -112,7 +112,8 @@ class Documents(QObject):
             count = errors = 0
             if not fingerprint:
                 project.note_work()
-            with closing(Engine(replace(settings, model=project.engine.settings.model))) as engine:
+            own = replace(settings, model=project.engine.settings.model)
+            with closing(Engine(own, lambda: progress("Labelling", count, None))) as engine:
                 for batch in _batches(api.read(*paths, lines=stored.lines)):
                     labelled = engine.label(batch)
                     progress("Labelling", count, None)

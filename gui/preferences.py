@@ -28,6 +28,8 @@ class Preferences(msgspec.Struct, frozen=True):
     use_ace: bool = False
     ace_grammar: str = ""
     ace_executable: str = "ace"
+    ace_seconds: int = Settings.ace_seconds
+    ace_megabytes: int = Settings.ace_megabytes
     readings: int = 10
     """Of a typed sentence."""
     corpus_readings: int = 0
@@ -48,6 +50,8 @@ class Preferences(msgspec.Struct, frozen=True):
             readings=self.readings if typed else self.corpus_readings or None,
             ace_grammar=Path(self.ace_grammar) if self.use_ace and self.ace_grammar else None,
             ace_executable=self.ace_executable or "ace",
+            ace_seconds=self.ace_seconds,
+            ace_megabytes=self.ace_megabytes,
             steps=self.steps or None,
             seed=self.seed,
             class_given=self.class_given,

@@ -71,6 +71,9 @@ QToolButton:checked {{ background: {selected}; color: {accent}; }}
 QToolButton:focus {{ border-color: {accent}; }}
 QToolButton::menu-indicator {{ image: none; }}
 QLineEdit QToolButton {{ padding: 0; border: none; }}
+QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked {{ background: {base};
+    border: 1px solid {faint}; border-radius: 2px; width: 12px; height: 12px; }}
+QRadioButton::indicator:unchecked {{ border-radius: 7px; }}
 QTabWidget::pane {{ border: none; border-top: 1px solid {line}; }}
 QTabWidget::tab-bar {{ left: 6px; }}
 QTabBar::tab {{ color: {muted}; padding: 5px 11px; border-bottom: 2px solid transparent; }}

@@ -83,7 +83,7 @@ class TypingBox(QLineEdit):
         )
         if self._engine is None or self._engine.settings != wanted:
             self.release()
-            self._engine = Engine(wanted)
+            self._engine = Engine(wanted, self.state.workers.heed_stop)
         return self._engine
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

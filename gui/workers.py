@@ -41,6 +41,7 @@ class Workers(QObject):
         self._lanes: dict[Lane, ThreadPoolExecutor] = {}
         self._long: list[_Job] = []
         self._questions: dict[str, _Job] = {}
+        self._is_stopping = False
         self._delivered.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -128,9 +129,16 @@ class Workers(QObject):
         self._long.clear()
         for topic in list(self._questions):
             self.forget(topic)
+        self._is_stopping = True
         while self._lanes:
             self._lanes.popitem()[1].shutdown()
+        self._is_stopping = False
         self.rested.emit()
+
+    def heed_stop(self) -> None:
+        """For short work that may be kept waiting, so that `stop` is not."""
+        if self._is_stopping:
+            raise Cancelled("stopped")
 
     def _submit(
         self,

@@ -74,7 +74,7 @@ def import_(project: Path, table: Path, dry_run: bool, conflicts: str | None) ->
         if not dry_run:
             opened.apply(merge.step, progress)
     if dry_run and merge.changes:
-        rows = [(c.id, c.lemma, c.filler, c.layer, c.old, c.new) for c in merge.changes]
+        rows = [(c.id, c.lemma, c.filler, c.layer, c.old, c.new or "–") for c in merge.changes]
         print_table("Changes", ("sentence", "verb", "argument", "layer", "from", "to"), rows)
     _print_conflicts("Conflicts", merge.conflicts)
     for problem in merge.problems:

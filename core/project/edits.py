@@ -123,22 +123,35 @@ def add_argument(sentence: Sentence, place: Place, argument: Argument) -> Step:
     return _step(f"Add “{name}” to “{words(sentence, verb)}”", sentence, place, [edit])
 
 
-def argument_from_words(sentence: Sentence, place: Place, span: Span) -> Argument:
-    """An unlabelled argument for the selected words, headed by the EP that heads them."""
-    from thetamap.core.slots.phrases import ADDED, argument_at, head_node
+def argument_at(sentence: Sentence, place: Place, node: int) -> Argument:
+    """An unlabelled argument for the phrase that an EP or a token heads."""
+    from thetamap.core.pipeline import ancora_records
+    from thetamap.core.slots import phrases
 
     verb, _ = _items(sentence, place._replace(argument=None))
+    if sentence.parses[place.reading].syntax:
+        return ancora_records.argument_at(sentence, verb, node)
+    return phrases.argument_at(sentence, place.reading, verb, node)
+
+
+def argument_from_words(sentence: Sentence, place: Place, span: Span) -> Argument:
+    """An unlabelled argument for the selected words, headed by the node that heads them."""
+    from thetamap.core.pipeline import ancora_records
+    from thetamap.core.slots import phrases
+
     selected = sentence.text[slice(*span)]
     if not selected.strip():
         raise InputError("select the words of the argument first")
     start = span[0] + len(selected) - len(selected.lstrip())
     span = start, start + len(selected.strip())
     if sentence.parses[place.reading].mrs:
-        node = head_node(sentence, place.reading, span)
-        if node is not None:
-            return replace(argument_at(sentence, place.reading, verb, node), span=span)
+        node = phrases.head_node(sentence, place.reading, span)
+    else:
+        node = ancora_records.head_node(sentence, span)
+    if node is not None:
+        return replace(argument_at(sentence, place, node), span=span)
     first = selected.split()[0]
-    return Argument(ADDED, first.lower(), (start, start + len(first)), span)
+    return Argument(phrases.ADDED, first.lower(), (start, start + len(first)), span)
 
 
 def remove_argument(sentence: Sentence, place: Place) -> Step:

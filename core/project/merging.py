@@ -4,6 +4,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
+from thetamap.core.errors import InputError
 from thetamap.core.progress import Progress, silent
 from thetamap.core.project import comparing, edits
 from thetamap.core.project.bulk import Change, counted
@@ -16,6 +17,7 @@ from thetamap.core.records import NO_LABEL, replace
 __all__ = ["Conflict", "Merge", "plan"]
 
 _TABLES = (".csv", ".tsv", ".tab", ".txt")
+_WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
 
 class Merge(NamedTuple):
@@ -32,6 +34,8 @@ def plan(
     """What importing would do. The step leaves conflicts as they are here, unless `theirs`."""
     path = Path(path)
     problems: list[str] = []
+    if path.suffix.lower() in _WORKBOOKS:
+        raise InputError("this is a workbook: save its sheet as “CSV UTF-8”, and import that", path)
     if path.name.lower().removesuffix(".gz").endswith(_TABLES):
         proposals = from_table(project, path, problems, progress)
     else:

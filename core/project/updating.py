@@ -16,14 +16,12 @@ from thetamap.core.project.store import Project, note_model
 from thetamap.core.records import Sentence, replace
 
 
-def relabel(
-    project: Project, settings: Settings, progress: Progress = silent, jobs: int | None = 1
-) -> None:
+def relabel(project: Project, settings: Settings, progress: Progress = silent) -> None:
     """Give the stored readings the labels of another model, which becomes the project's."""
     project.database.check_writable()
     everything = with_fields(settings, readings=None)
-    labelled = label_stream(_stored(project, range(len(project))), everything, jobs)
-    _store(project, labelled, "Labelling", len(project), progress)
+    sentences = _stored(project, range(len(project)))
+    project.append(_labelled(sentences, everything, "Labelling", len(project), progress))
     with project.database.writing() as db:
         note_model(db, settings.model)
         db.execute("UPDATE lessons SET cursor = 0")
@@ -36,7 +34,6 @@ def reparse(
     settings: Settings,
     numbers: Sequence[int] | None = None,
     progress: Progress = silent,
-    jobs: int | None = 1,
 ) -> None:
     """Parse English text afresh. A sentence that now fails keeps the readings that it had.
 
@@ -57,8 +54,8 @@ def reparse(
         for sentence in _stored(project, numbers)
         if sentence.language == "en" and sentence.text.strip()
     )
-    parsed = map(with_corpus_readings, label_stream(texts, settings, jobs))
-    _store(project, parsed, "Parsing", len(numbers), progress)
+    parsed = _labelled(texts, settings, "Parsing", len(numbers), progress)
+    project.append(map(with_corpus_readings, parsed))
 
 
 def import_annotation(project: Project, paths: Sequence[Path], progress: Progress = silent) -> int:
@@ -93,14 +90,18 @@ def _stored(project: Project, numbers: Iterable[int]) -> Iterator[Sentence]:
         yield sentence
 
 
-def _store(
-    project: Project, sentences: Iterable[Sentence], stage: str, total: int, progress: Progress
-) -> None:
-    def sound() -> Iterator[Sentence]:
-        progress(stage, 0, total)
-        for done, sentence in enumerate(sentences, 1):
-            progress(stage, done, total)
-            if sentence.parses and not sentence.error:
-                yield sentence
+def _labelled(
+    sentences: Iterable[Sentence], settings: Settings, stage: str, total: int, progress: Progress
+) -> Iterator[Sentence]:
+    """Less those that fail."""
+    done = 0
 
-    project.append(sound())
+    def report() -> None:
+        progress(stage, done, total)
+
+    report()
+    for sentence in label_stream(sentences, settings, jobs=1, waiting=report):
+        done += 1
+        report()
+        if sentence.parses and not sentence.error:
+            yield sentence

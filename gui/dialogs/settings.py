@@ -45,6 +45,8 @@ class SettingsDialog(Dialog):
         self.parser = choice({"Built in": False, "ACE": True}, now.use_ace)
         self.grammar = PathField("ACE grammar image", now.ace_grammar, "erg.dat")
         self.executable = PathField("ACE program", now.ace_executable)
+        self.seconds = number(now.ace_seconds, 1, 3600, step=10)
+        self.megabytes = number(now.ace_megabytes, 100, 1_000_000, step=500)
         self.readings = number(now.readings, 1, 50)
         self.corpus_readings = number(now.corpus_readings, 0, 50, "All stored, or one if parsed")
         self.lines = checkbox("Plain text has exactly one sentence per line", checked=now.lines)
@@ -56,6 +58,8 @@ class SettingsDialog(Dialog):
                 ("&Parser", self.parser),
                 ("ACE &grammar image", self.grammar),
                 ("ACE p&rogram", self.executable),
+                ("ACE’s sec&onds for a sentence", self.seconds),
+                ("ACE’s mega&bytes", self.megabytes),
                 ("Readings of a &typed sentence", self.readings),
                 ("Readings in a &corpus", self.corpus_readings),
                 self.lines,
@@ -68,8 +72,8 @@ class SettingsDialog(Dialog):
         self._enable()
 
     def _enable(self) -> None:
-        self.grammar.setEnabled(self.parser.currentData())
-        self.executable.setEnabled(self.parser.currentData())
+        for field in (self.grammar, self.executable, self.seconds, self.megabytes):
+            field.setEnabled(self.parser.currentData())
 
     def submit(self) -> None:
         use_ace, program = self.parser.currentData(), self.executable.edit.text().strip() or "ace"
@@ -86,6 +90,8 @@ class SettingsDialog(Dialog):
             use_ace=use_ace,
             ace_grammar=self.grammar.text,
             ace_executable=program,
+            ace_seconds=self.seconds.value(),
+            ace_megabytes=self.megabytes.value(),
             readings=self.readings.value(),
             corpus_readings=self.corpus_readings.value(),
             lines=self.lines.isChecked(),

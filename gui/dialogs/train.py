@@ -88,12 +88,12 @@ class TrainDialog(Dialog):
             ("Le&xicon", self.lexicon),
             ("Sa&ve as", self.output),
         )
+        self._offer_options()
         self.lay_out(self._form, None, Gauge(self.workers), width=80, lines=23)
         self.finished.connect(self.workers.stop)
         self.language.currentIndexChanged.connect(self._offer_options)
         self.model.currentIndexChanged.connect(self._offer_options)
         self.class_node.toggled.connect(self.class_edges.setEnabled)
-        self._offer_options()
 
     def _offer_options(self) -> None:
         """Only those that the chosen model has."""

@@ -130,6 +130,8 @@ class AlignmentPane(Pane):
 def _opinions(layer: str, label: Label) -> Iterator[Run]:
     if said := describe(label):
         yield Run(f"{layer}  ", "tag", "muted")
+        if sense := meaning(label.value):
+            yield Run(f"{sense}  ", "small")
         yield muted(said.replace("\n", "  ·  ") + "      ", "small")
 
 

@@ -32,13 +32,14 @@ class ExplanationPane(Pane):
     def show_reasons(self) -> None:
         self.network.show_reasons()
 
+    def invalidate(self) -> None:
+        super().invalidate()
+        if (passage := self.state.passage) and not self.isVisible():
+            self.renamed.emit("Neighbours" if passage.parse.syntax else "Network")
+
     def refresh(self) -> None:
-        project, passage, verb, browsed = (
-            self.state.project,
-            self.state.passage,
-            self.state.verb,
-            self.state.browsed,
-        )
+        state = self.state
+        project, passage, verb, browsed = state.project, state.passage, state.verb, state.browsed
         subject = browsed or (passage, self.state.selection.verb)
         if subject == self._wanted:
             if subject == self._shown:

@@ -82,7 +82,7 @@ class LexiconPane(Pane):
         arguments = []
         for frame, count in frames:
             name = frame.rpartition(" ")[2]
-            if " " in frame:
+            if frame.startswith("ARG"):
                 left = cell(muted(frame.rpartition(" ")[0]), SPACE, role_chip(name))
                 arguments.append(Row(None, (left, cell(meaning(name), muted(f"  ×{count:,}")))))
             else:
@@ -90,7 +90,7 @@ class LexiconPane(Pane):
                 rows.append(Row(None, (title,)))
         self.classes.show_rows(rows)
         self._show_class(None)
-        self.title.show_runs([Run("Its functions and their roles", "strong")])
+        self.title.show_runs([Run("Its arguments and their roles", "strong")])
         self.details.show_rows(arguments)
 
     def _show_class(self, name: str | None) -> None:

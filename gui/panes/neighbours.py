@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _NEIGHBOURS = (
     Column("Neighbour", 18, 3),
     Column("Label", 12),
-    Column("Distance", 9),
+    Column("Distance", 10),
     Column("Vote", 8),
     Column("Differs most in", 14, 2),
 )

@@ -23,7 +23,7 @@ _EPS = (
 )
 _SIBLINGS = (
     Column("Function", 10),
-    Column("Category", 9),
+    Column("Category", 10),
     Column("Head", 10, 1),
     Column("Words", 14, 3),
 )

@@ -12,7 +12,7 @@ from thetamap.gui.runs import SPACE, UNCERTAIN, Run, muted, percent, role_chip, 
 from thetamap.gui.table import Cell, Column, Row
 
 SENTENCES = (Column("", 3), Column("", 20, 1), Column("", 6))
-CONCORDANCE = (Column("", 3), Column("", 13, 2), Column("", 21, 3), Column("", 5.5))
+CONCORDANCE = (Column("", 3), Column("", 13, 2), Column("", 21, 3), Column("", 6))
 _NOTES = {"error": " · no reading", "empty": " · no verb", "removed": " · left out", "new": ""}
 
 

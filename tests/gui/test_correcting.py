@@ -4,6 +4,7 @@ import json
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from thetamap import sample_data
 from thetamap.core.project import edits
 
 
@@ -105,6 +106,17 @@ def test_an_argument_is_added_from_an_ep(user):
     user.click_row(user.window.structure.table, 5, 1)
     user.press("N", "Esc")
     assert user.state.argument.filler == "_today_n_1"
+
+
+def test_words_added_to_a_spanish_verb_are_exported_with_their_role(start, tmp_path):
+    user = start().open(sample_data.PATHS[1])
+    user.click_word("el")
+    user.press("N")  # The article is no argument, but any word may be made one.
+    user.type("ins")
+    user.press("Return")
+    user.export(tmp_path / "out.conllu")
+    lines = (tmp_path / "out.conllu").read_text("utf-8").splitlines()
+    assert [line.split("\t")[1] for line in lines if "ins" in line.split("\t")[-1]] == ["el"]
 
 
 def test_dragging_selects_words(user):

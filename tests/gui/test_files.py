@@ -197,6 +197,10 @@ def test_ace_is_chosen_in_the_settings_and_named_over_its_readings(user, cases, 
     user.enter("Ctrl+L", "Kim Sandy")
     assert "ACE" in user.window.heading.origin.text
     assert len(user.state.passage.sentence.parses) == 3
+    user.window.typing.setText("Parsers hang")
+    user.window.typing.submit()
+    user.window.close()  # It would wait for a minute, if ACE were not stopped.
+    assert user.state.project is None
 
 
 def test_long_work_shows_progress_and_is_cancelled(user):

@@ -158,6 +158,11 @@ def test_exporting_hits_keeps_just_their_verbs(project, edit):
     assert lemmas("lemma:rain|break", reviewed=True) == [["rain"]]
 
 
+def test_a_workbook_is_refused_with_the_way_out(project, tmp_path):
+    with pytest.raises(InputError, match="CSV UTF-8"):
+        merging.plan(project, tmp_path / "roles.xlsx")
+
+
 def test_a_project_is_not_exported_over_itself(project):
     with pytest.raises(InputError, match="itself"):
         exporting.export(project, project.path, [Place(0)])
