@@ -38,6 +38,9 @@ class Options(NamedTuple):
         place = self.places[filler]
         return None if place is None else self.fits[option].roles[place]
 
+    def sure_role(self, option: int, filler: int) -> str | None:
+        return self.frame_role(option, filler) if self.fits[option].is_sound else None
+
 
 def memberships(lemma: str, sense: str) -> dict[str, tuple[Membership, bool]]:
     """The verb's VerbNet classes, and whether it has each only with its particle."""
@@ -66,18 +69,17 @@ def standing(lemma: str, sense: str, classes: tuple[str, ...]) -> tuple[Floats, 
             member, phrasal = members[class_id]
             prior.append((1 + member.frequency) ** 0.5)
             said.append(f"the class has {_rough(len(member.senses))} of the verb's WordNet senses")
-            said.append(f"the class has {_rough(max(lexicon.sizes[top], 8))} members".replace("5–8", "up to 8"))
+            size = lexicon.sizes[top]
+            said.append(f"the class has {_rough(size) if size > 8 else 'up to 8'} members")
             if phrasal:
                 said.append("the class lists the verb with its particle")
             if member.rank:
-                said.append(
-                    f"its commonest sense ranks {min(ranks.index(member.rank) + 1, 4)} among the classes"
-                )
+                place = min(ranks.index(member.rank) + 1, 4)
+                said.append(f"its commonest sense ranks {place} among the classes")
                 said.append(f"its commonest sense ranks {_rough(member.rank)} in WordNet")
             if total:
-                said.append(
-                    f"it has about {25 * round(4 * member.frequency / total)}% of the verb's uses in WordNet"
-                )
+                share = 25 * round(4 * member.frequency / total)
+                said.append(f"it has about {share}% of the verb's uses in WordNet")
         if top.partition("-")[0] == lemma:
             said.append("the class is named after the verb")
         if top in mapped:
@@ -221,12 +223,14 @@ def propbank_cues(options: Options, familiar: bool) -> list[list[str]]:
             f"z {slot} {valency} {kind} {familiar}",
             f"G {filler.own} {mapped} {familiar}",
             f"H {slot} {valency} {_mapped_labels(verb)} {familiar}",
+            f"I {slot} {usage.form} {filler.attachment} {filler.distance < 0}",
         ]
         cues += [f"A {word} {hypernym}" for hypernym in filler.hypernyms]
         cues += [f"B {word} {dependent}" for dependent in filler.dependents]
         for other in usage.fillers:
             if other is not filler and not other.path and (other.own or other.category == "PP"):
-                company = f"{other.slot} {other.category} {other.marker} {other.distance < filler.distance}"
+                earlier = other.distance < filler.distance
+                company = f"{other.slot} {other.category} {other.marker} {earlier}"
                 cues += [f"C {slot} {company}", f"D {verb} {word} {company}"]
                 if other.own:
                     cues += [
@@ -235,6 +239,13 @@ def propbank_cues(options: Options, familiar: bool) -> list[list[str]]:
                     ]
         groups.append(cues)
     return groups
+
+
+def frame_labels(options: Options, option: int) -> list[str]:
+    """For each filler, the PropBank label that goes with its role in a class's best frame."""
+    top = verbnet.load().lineage(options.classes[option])[-1]
+    roles = (options.sure_role(option, number) for number in range(len(options.places)))
+    return [_mapped_label(options.usage.lemma, top, role) for role in roles]
 
 
 @lru_cache(maxsize=20_000)
@@ -259,6 +270,7 @@ def _understood_cues(usage: Usage, filler: Filler) -> list[str]:
         step.split("_")[2] if step.count("_") > 1 and step[0] == "_" else step for step in steps
     )
     link = " ".join(step for step in steps if "_v_" not in step and "_n_" not in step)
+    rivals = " ".join(each.kind for each in guesses[:2] if each is not filler)
     cues = (
         f"a {filler.slot}",
         f"b {rank} {end}",
@@ -278,7 +290,7 @@ def _understood_cues(usage: Usage, filler: Filler) -> list[str]:
         f"r {usage.lemma} {end.partition('/')[0]}",
         f"s {link} {end.partition('/')[0]} {filler.kind}",
         f"t {filler.slot} {usage.valency} {end} {filler.distance < 0}",
-        f"o {rank} {filler.kind} {' '.join(each.kind for each in guesses[:2] if each is not filler)}",
+        f"o {rank} {filler.kind} {rivals}",
         *(f"p {step} {end}" for step in steps),
     )
     return [f"?{cue}" for cue in cues]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,7 @@ KIND, VERSION = "English model", 1
 _ROWS = np.eye(8)[ROW_OF_LABEL]
 _SURPRISE = 1e-12
 """The likelihood of a given label that a class rules out. People may give any."""
+_PARTS = "tables", "lessons"
 _TABLES, _WEIGHTS = ("classes", "propbank", "roles"), ("register", "class", "propbank", "role")
 
 
@@ -64,7 +66,9 @@ class DefaultModel:
         return unrolling.verb_network(self.scorer, lemma)
 
     def verbs(self) -> list[str]:
-        return sorted(self.scorer.tables.verbs() | verbnet.load().verbs.keys())
+        return sorted(
+            {*self.scorer.tables.verbs(), *self.scorer.lessons.verbs(), *verbnet.load().verbs}
+        )
 
     def teach(self, lemma: str, instances: Sequence[Instance]) -> None:
         self.scorer.teach(lemma, instances)
@@ -97,7 +101,7 @@ class DefaultModel:
 
     def _backoff(self, instance: Instance) -> str:
         usage, tables = instance.usage, self.scorer.tables
-        if tables.has_frame(Clause.of(usage)):
+        if any(each.has_frame(Clause.of(usage)) for each in (tables, self.scorer.lessons)):
             return ""
         if self.scorer.frames(usage.lemma):
             return "training never saw this verb in this frame"
@@ -159,12 +163,10 @@ class DefaultModel:
     def save(self, path: Path) -> None:
         data: dict[str, Any] = {"propbank": PROPBANK, "roles": role_labels()}
         arrays: dict[str, Any] = {}
-        for name in _TABLES:
-            counts: Counts = getattr(self.scorer.tables, name)
-            data[f"{name} contexts"], arrays[f"{name} counts"] = (
-                "\n".join(counts.contexts),
-                counts.matrix,
-            )
+        for part, name in product(_PARTS, _TABLES):
+            counts: Counts = getattr(getattr(self.scorer, part), name)
+            data[f"{name} {part}"] = "\n".join(counts.contexts)
+            arrays[f"{name} {part}"] = counts.matrix
         for name, weights in self.scorer.weights.items():
             data[f"{name} cues"], arrays[f"{name} weights"] = "\n".join(weights.cues), weights.steps
         write_archive(path, KIND, VERSION, data, arrays)
@@ -175,14 +177,17 @@ class DefaultModel:
 
 
 @lru_cache(maxsize=1)
-def _read(path: Path, modified: int) -> tuple[Tables, dict[str, Weights]]:
+def _read(path: Path, modified: int) -> tuple[Tables, dict[str, Weights], Tables]:
     """Never changed once read, so the window's engines share one copy."""
     with read_archive(path, KIND, VERSION) as (data, arrays):
         if (tuple(data["propbank"]), tuple(data["roles"])) != (PROPBANK, role_labels()):
             raise ValueError("other labels")
-        tables = (Counts(_lines(data[f"{n} contexts"]), arrays[f"{n} counts"]) for n in _TABLES)
+        tables, lessons = (
+            Tables(*(Counts(_lines(data[f"{n} {part}"]), arrays[f"{n} {part}"]) for n in _TABLES))
+            for part in _PARTS
+        )
         weights = {n: Weights(_lines(data[f"{n} cues"]), arrays[f"{n} weights"]) for n in _WEIGHTS}
-        return Tables(*tables), weights
+        return tables, weights, lessons
 
 
 def _lines(text: str) -> list[str]:

@@ -6,7 +6,7 @@ tables will be for any new text.
 
 import random
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -35,6 +35,8 @@ H = dict(
     pg=1.0,
     news_as_everyday=0.5,
     epochs=8,
+    linked=0,
+    least=2,
 )
 
 
@@ -90,7 +92,10 @@ _Folds = Sequence[tuple[Scorer, Sequence[tuple[Options, Instance, Mapping[str, f
 def _class_shares(instances: Sequence[Instance]) -> Iterator[dict[str, float]]:
     """Each instance's class. SemLink skips whole rolesets, such as plain breaking: for those,
     the classes that the roleset maps to stand in as a partial label."""
-    linked = {each.roleset for each in instances if each.verb_class}
+    linked: dict[str | None, Counter[str]] = defaultdict(Counter)
+    for each in instances:
+        if each.verb_class:
+            linked[each.roleset][each.verb_class] += 1
     for each in instances:
         if each.verb_class:
             yield {each.verb_class: 1}
@@ -104,6 +109,9 @@ def _class_shares(instances: Sequence[Instance]) -> Iterator[dict[str, float]]:
             classes = tuple(sorted(mapped & cues.memberships(lemma, each.usage.sense).keys()))
             prior, _ = cues.standing(lemma, each.usage.sense, classes)
             yield dict(zip(classes, (prior * H["partial"]).tolist(), strict=True))
+        elif each.roleset and H["linked"]:
+            seen = linked[each.roleset]
+            yield {c: H["linked"] * n / seen.total() for c, n in seen.items()}
         else:
             yield {}
 
@@ -158,6 +166,7 @@ def _fit_classes(
         weights,
         penalty=H["pc"],
         epochs=H["epochs"],
+        least=H["least"],
         stage="Learning classes",
         progress=progress,
     )

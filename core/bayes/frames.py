@@ -7,20 +7,16 @@ from typing import NamedTuple
 from thetamap.core.lexicon import verbnet
 from thetamap.core.lexicon.verbnet import Constituent, Frame
 from thetamap.core.slots.usage import Usage
+from thetamap.core.slots.words import word_set
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(word.replace("_", " ") for word in text.split())
-
-
-_PLACE = _words(
+_PLACE = word_set(
     "in on at under over near beside behind above below inside outside around by upon against "
     "among between beneath within along throughout underneath in_front_of next_to here there"
 )
-_SOURCE = _words("from out_of off off_of out away")
-_GOAL = _words("to toward towards for at")
-_INTO = _words("into onto")
-_ROUTE = _words("across along around down over past round through up back")
+_SOURCE = word_set("from out_of off off_of out away")
+_GOAL = word_set("to toward towards for at")
+_INTO = word_set("into onto")
+_ROUTE = word_set("across along around down over past round through up back")
 _PREPOSITIONS = {
     "loc": _PLACE,
     "src": _SOURCE,
@@ -31,32 +27,33 @@ _PREPOSITIONS = {
     "path": _SOURCE | _GOAL | _INTO | _ROUTE,
     "spatial": _PLACE | _SOURCE | _GOAL | _INTO | _ROUTE,
 }
-_PEOPLE = _words("person personal_pronoun name they reflexive group")
-_THINGS = _words("artifact object food plant body substance")
+_PEOPLE = word_set("person personal_pronoun name they reflexive group")
+_THINGS = word_set("artifact object food plant body substance")
 _KINDS = {
     "animate": _PEOPLE | {"animal"},
     "human": _PEOPLE,
     "int_control": _PEOPLE | {"animal", "phenomenon"},
-    "organization": _words("group name they"),
+    "organization": word_set("group name they"),
     "concrete": _PEOPLE | _THINGS | {"animal", "location"},
     "solid": _THINGS,
-    "location": _words("location artifact object body name"),
-    "body_part": _words("body"),
-    "comestible": _words("food plant substance"),
-    "substance": _words("substance food body"),
-    "communication": _words("communication cognition"),
-    "abstract": _words("act attribute cognition communication event feeling relation state"),
-    "currency": _words("money possession quantity"),
-    "time": _words("time"),
-    "sound": _words("event communication"),
-    "animal": _words("animal"),
-    "force": _words("phenomenon"),
-    "refl": _words("reflexive"),
+    "location": word_set("location artifact object body name"),
+    "body_part": word_set("body"),
+    "comestible": word_set("food plant substance"),
+    "substance": word_set("substance food body"),
+    "communication": word_set("communication cognition"),
+    "abstract": word_set("act attribute cognition communication event feeling relation state"),
+    "currency": word_set("money possession quantity"),
+    "time": word_set("time"),
+    "sound": word_set("event communication"),
+    "animal": word_set("animal"),
+    "force": word_set("phenomenon"),
+    "refl": word_set("reflexive"),
     **dict.fromkeys(
-        _words("machine vehicle garment elongated pointy nonrigid"), _words("artifact")
+        word_set("machine vehicle garment elongated pointy nonrigid"), word_set("artifact")
     ),
 }
-_VAGUE = _words("it thing noun other verb adjective preposition")
+_VAGUE = word_set("it thing noun other verb adjective preposition")
+_SPARE_PHRASE = "leaves a PP over"
 _CLAUSES = (
     ("WH", re.compile(r"\+(wh|how)")),
     ("ING", re.compile(r"\+\w*ing")),
@@ -93,6 +90,11 @@ class Fit(NamedTuple):
     roles: tuple[str | None, ...]
     """Of the subject, then of each complement."""
     remarks: tuple[str, ...]
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether the clause has what the frame wants, whatever adjuncts it has besides."""
+        return self.cost - self.remarks.count(_SPARE_PHRASE) < 1.1
 
 
 class _Place(NamedTuple):
@@ -140,10 +142,11 @@ def _may_be_complement(usage: Usage, number: int) -> bool:
 
 @lru_cache(maxsize=20_000)
 def best_fit(class_id: str, shape: Shape) -> Fit:
-    frames = _frames(class_id)
-    fits = (_fit(pattern, places, shape) for pattern, places in frames)
+    """Of frames that fit about equally, the first: VerbNet lists the basic ones first."""
+    fits = [_fit(pattern, places, shape) for pattern, places in _frames(class_id)]
+    least = min((fit.cost for fit in fits), default=0)
     nothing = Fit(9, "", (None,) * (1 + len(shape.complements)), ())
-    return min(fits, key=lambda fit: fit.cost, default=nothing)
+    return next((fit for fit in fits if fit.cost < least + 0.15), nothing)
 
 
 def _fit(pattern: str, places: tuple[_Place, ...], shape: Shape) -> Fit:
@@ -159,7 +162,7 @@ def _fit(pattern: str, places: tuple[_Place, ...], shape: Shape) -> Fit:
             remarks.append(f"{'nearly has' if place else 'has no'} place for the {phrase.category}")
         elif place is None and phrase.category == "PP":
             cost += 1
-            remarks.append("leaves a PP over")
+            remarks.append(_SPARE_PHRASE)
         elif place and phrase.category != "NP":
             cost -= 0.2 * place.named
             how = "names the preposition of" if place.named else "has a place for"
@@ -238,7 +241,7 @@ def _places(frame: Frame, roles: dict[str, str]) -> tuple[_Place, ...]:
 def _place(part: Constituent, marker: Constituent | None, roles: dict[str, str]) -> _Place:
     prepositions: frozenset[str] = frozenset()
     if marker:
-        prepositions = _words(marker.value)
+        prepositions = word_set(marker.value)
         for sign, name in ((each[0], each[1:]) for each in sorted(marker.restrictions)):
             group = _PREPOSITIONS.get(name, frozenset())
             prepositions = (

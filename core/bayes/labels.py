@@ -36,6 +36,8 @@ class Instance(Struct, gc=False):
     roles: list[str | None]
     roleset: str | None = None
     document: str = ""
+    corrected: bool = False
+    """Whether a person decided on it."""
 
     @classmethod
     def unlabelled(cls, usage: Usage) -> "Instance":

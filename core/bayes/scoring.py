@@ -27,7 +27,12 @@ A light verb's noun, ARGM-PRR, has the role of an object."""
 _FRAME_ROLE = 0.75
 """The chance that an ARGM of place or manner has the role that a fitting frame gives it.
 SemLink never gives an ARGM a role, so this cannot be learned."""
+_FRAME_TRUST, _FRAME_LABEL = 0.9, 2.5
+"""SemLink took its roles from a map with slips, by which the loved one is an Attribute. So
+outside the news a fitting frame has this share of the say on a role, and these log odds on the
+PropBank label that goes with it."""
 _FRAME_EVIDENCE = 0.5
+_EVERYDAY, _NEGLIGIBLE = REGISTERS.index(cues.EVERYDAY), 0.05
 _CORRECTION_WEIGHT = 8
 """A person's decision is about the corpus at hand, so it counts for more than one instance."""
 
@@ -49,8 +54,13 @@ class Conditionals:
 class Scorer:
     """The tables and the weights, and what they say of a batch of verbs."""
 
-    def __init__(self, tables: Tables, weights: dict[str, Weights]) -> None:
+    def __init__(
+        self, tables: Tables, weights: dict[str, Weights], lessons: Tables | None = None
+    ) -> None:
+        """`lessons` are people's decisions. They have the last word, in either register."""
         self.tables, self.weights = tables, weights
+        self.lessons = lessons or Tables.tally([])
+        self._lesson_verbs = self.lessons.verbs()
         self._taught: dict[str, Tables] = {}
         self._role_tables: dict[tuple[str, str], Floats] = {}
         self._frames: dict[str, dict[Clause, float]] = {}
@@ -62,17 +72,21 @@ class Scorer:
             del self._taught[lemma]
 
     def extended(self, instances: Sequence[Instance]) -> "Scorer":
-        """With these instances in its tables for good, counted as corrections are."""
+        """With these instances among its lessons for good."""
         more = Tables.tally(instances, weight=_CORRECTION_WEIGHT)
-        return Scorer(self.tables.plus(more), self.weights)
+        return Scorer(self.tables, self.weights, self.lessons.plus(more))
+
+    def lessons_on(self, lemma: str) -> list[Tables]:
+        stored = [self.lessons] if lemma in self._lesson_verbs else []
+        return [*stored, self._taught[lemma]] if lemma in self._taught else stored
 
     def classes_of(self, lemma: str, sense: str) -> tuple[str, ...]:
         if (lemma, sense) not in self._classes:
             found = {*cues.memberships(lemma, sense), *self.tables.seen_classes(lemma)}
             self._classes[lemma, sense] = tuple(sorted(found))
         known = self._classes[lemma, sense]
-        if taught := self._taught.get(lemma):
-            return tuple(dict.fromkeys((*known, *taught.seen_classes(lemma))))
+        for lessons in self.lessons_on(lemma):
+            known = tuple(dict.fromkeys((*known, *lessons.seen_classes(lemma))))
         return known
 
     def options(self, instance: Instance) -> Options:
@@ -105,28 +119,21 @@ class Scorer:
         """By register and class. Only the news has counts; everyday use follows WordNet's."""
         prior, _ = cues.standing(clause.lemma, clause.sense, classes)
         table = np.array([self.tables.class_table(prior, clause, classes), prior])
-        taught = self._taught.get(clause.lemma)
-        return taught.class_table(table, clause, classes) if taught else table
+        for lessons in self.lessons_on(clause.lemma):
+            table = lessons.class_table(table, clause, classes)
+        return table
 
     def propbank_table(self, places: Sequence[Place]) -> Floats:
         table = self.tables.propbank_table(places)
-        for lemma in self._taught.keys() & {clause.lemma for clause, _, _ in places}:
-            rows = [row for row, (clause, _, _) in enumerate(places) if clause.lemma == lemma]
-            table[rows] = self._taught[lemma].propbank_table([places[r] for r in rows], table[rows])
+        for lemma in {clause.lemma for clause, _, _ in places}:
+            for lessons in self.lessons_on(lemma):
+                rows = [row for row, (clause, _, _) in enumerate(places) if clause.lemma == lemma]
+                table[rows] = lessons.propbank_table([places[row] for row in rows], table[rows])
         return table
 
     def role_table(self, lemma: str, class_id: str) -> Floats:
         """By `ROW_OF_LABEL` and role."""
-        if (lemma, class_id) not in self._role_tables:
-            numbered = self.tables.role_table(lemma, class_id)
-            # An ARGM has no role, unless a cue says otherwise: leave the cue something to raise.
-            none = np.eye(len(role_labels()))[-1]
-            place = 0.99 * none + 0.01 * (numbered[0] > 0) / (numbered[0] > 0).sum()
-            self._role_tables[lemma, class_id] = np.vstack([numbered, place, none])
-        table = self._role_tables[lemma, class_id]
-        if taught := self._taught.get(lemma):
-            return np.vstack([taught.role_table(lemma, class_id, table[:6]), table[6:]])
-        return table
+        return self._with_lessons(lemma, class_id, self._counted_roles(lemma, class_id))
 
     def conditionals(self, instances: Sequence[Instance]) -> list[Conditionals]:
         if not instances:
@@ -136,8 +143,8 @@ class Scorer:
             self.weights["register"].sums([cues.register_cues(o.usage) for o in batch])
         )
         classes = self.class_conditionals(batch)
-        propbank = self._propbank_conditionals(batch)
-        roles = self._role_conditionals(batch)
+        propbank = self._propbank_conditionals(batch, registers, classes)
+        roles = self._role_conditionals(batch, registers[:, _EVERYDAY].tolist())
         return list(map(Conditionals, batch, registers, classes, propbank, roles))
 
     def class_conditionals(self, batch: Sequence[Options]) -> list[Floats]:
@@ -160,37 +167,64 @@ class Scorer:
             found.append(table)
         return found
 
-    def _propbank_conditionals(self, batch: Sequence[Options]) -> list[Floats]:
+    def _propbank_conditionals(
+        self, batch: Sequence[Options], registers: Floats, classes: Sequence[Floats]
+    ) -> list[Floats]:
         groups = [
             group
             for options in batch
             for group in cues.propbank_cues(options, self.is_familiar(options.usage.lemma))
         ]
         table = self.propbank_table([place for each in batch for place in places_of(each.usage)])
-        rows = softmax(np.log(table) + self.weights["propbank"].sums(groups))
-        return np.split(rows, np.cumsum([len(each.usage.fillers) for each in batch])[:-1])
+        scores = np.log(table) + self.weights["propbank"].sums(groups)
+        ends = np.cumsum([len(each.usage.fillers) for each in batch]).tolist()
+        for at in np.flatnonzero(registers[:, _EVERYDAY] > _NEGLIGIBLE).tolist():
+            option = int((registers[at] @ classes[at]).argmax())
+            labels = cues.frame_labels(batch[at], option)
+            for row, label in enumerate(labels, ends[at] - len(labels)):
+                if label in NUMBERED:
+                    scores[row, PROPBANK.index(label)] += _FRAME_LABEL * registers[at, _EVERYDAY]
+        return np.split(softmax(scores), ends[:-1])
 
-    def _role_conditionals(self, batch: Sequence[Options]) -> list[Floats]:
+    def _role_conditionals(self, batch: Sequence[Options], everyday: list[float]) -> list[Floats]:
         labels = role_labels()
         shapes = [(len(each.usage.fillers), len(each.classes)) for each in batch]
-        groups, tables, named = [], [], []
-        for options in batch:
-            own = [self.role_table(options.usage.lemma, each) for each in options.classes]
+        groups, tables, named, trust = [], [], [], []
+        for options, share in zip(batch, everyday, strict=True):
+            own = [self._counted_roles(options.usage.lemma, each) for each in options.classes]
             for number in range(len(options.usage.fillers)):
                 tables += own
                 for option in range(len(own)):
                     groups.append(cues.role_cues(options, option, number))
-                    role = (
-                        options.frame_role(option, number)
-                        if options.fits[option].cost < 1.1
-                        else None
-                    )
+                    role = options.sure_role(option, number)
                     named.append(labels.index(role or NO_LABEL))
+                    trust.append(_FRAME_TRUST * share if role else 0.0)
         rows = np.array(tables).reshape(-1, 8, len(labels))
-        rows[:, :6] *= np.exp(self.weights["role"].sums(groups))[:, None]
-        rows[:, 6] = (1 - _FRAME_ROLE) * rows[:, 7] + _FRAME_ROLE * np.eye(len(labels))[named]
-        rows /= rows.sum(axis=-1, keepdims=True)
+        by_frame, trusted = np.eye(len(labels))[named], np.array(trust)[:, None]
+        numbered = rows[:, :6] * np.exp(self.weights["role"].sums(groups))[:, None]
+        numbered *= ((1 - trusted) / numbered.sum(axis=-1))[..., None]
+        rows[:, :6] = numbered + (trusted * by_frame)[:, None]
+        rows[:, 6] = (1 - _FRAME_ROLE) * rows[:, 7] + _FRAME_ROLE * by_frame
         parts = np.split(rows, np.cumsum([slots * options for slots, options in shapes])[:-1])
-        return [
+        found = [
             part.reshape(*shape, 8, len(labels)) for part, shape in zip(parts, shapes, strict=True)
         ]
+        for (usage, classes, *_), own_rows in zip(batch, found, strict=True):
+            for option, class_id in enumerate(classes if self.lessons_on(usage.lemma) else ()):
+                own_rows[:, option] = self._with_lessons(usage.lemma, class_id, own_rows[:, option])
+        return found
+
+    def _counted_roles(self, lemma: str, class_id: str) -> Floats:
+        if (lemma, class_id) not in self._role_tables:
+            numbered = self.tables.role_table(lemma, class_id)
+            # An ARGM has no role, unless a cue says otherwise: leave the cue something to raise.
+            none = np.eye(len(role_labels()))[-1]
+            place = 0.99 * none + 0.01 * (numbered[0] > 0) / (numbered[0] > 0).sum()
+            self._role_tables[lemma, class_id] = np.vstack([numbered, place, none])
+        return self._role_tables[lemma, class_id]
+
+    def _with_lessons(self, lemma: str, class_id: str, roles: Floats) -> Floats:
+        for lessons in self.lessons_on(lemma):
+            numbered = lessons.role_table(lemma, class_id, roles[..., :6, :])
+            roles = np.concatenate([numbered, roles[..., 6:, :]], axis=-2)
+        return roles

@@ -50,6 +50,8 @@ def _read(path: Path) -> tuple[VerbNet, dict[str, dict[str, list[str]]]]:
     examples: set[int] = set()
     for element, parent in sources.verbnet_classes(path):
         class_id = element.attrib["ID"]
+        if parent and parent.endswith(class_id.rpartition("-")[0]):  # 3.4 has "odge-46-1".
+            class_id = f"{parent}-{class_id.rpartition('-')[2]}"
         roles = dict(classes[parent].roles) if parent else {}
         for role in element.findall("THEMROLES/THEMROLE"):
             roles[role.attrib["type"].strip()] = _restrictions(role.find("SELRESTRS"))

@@ -100,7 +100,9 @@ class VerbNet(Struct, dict=True):
     @cached_property
     def sizes(self) -> Counter[str]:
         """The number of members of each top-level class, with its subclasses."""
-        return Counter(self.lineage(each)[-1] for classes in self.verbs.values() for each in classes)
+        return Counter(
+            self.lineage(each)[-1] for classes in self.verbs.values() for each in classes
+        )
 
     @cached_property
     def role_names(self) -> tuple[str, ...]:

@@ -190,6 +190,7 @@ def decided(sentence: Sentence, with_gold: bool = False) -> dict[int | None, Ins
                     instance.verb_class = standing.verb_class
                     instance.propbank[number] = standing.propbank[number]
             instance.document = f"{sentence.document} {sentence.position}"
+            instance.corrected = True
             instances[verb.record.node] = instance
     return instances
 

@@ -27,8 +27,6 @@ class Harvest:
 
     instances: list[Instance] = field(default_factory=list)
     sentences: int = 0
-    corrected: int = 0
-    """How many of the instances have a person's decisions."""
     extends: bool = False
     """Whether the instances were added to the shipped model."""
     outcomes: dict[Method, Counter[str]] = field(
@@ -43,13 +41,11 @@ class Harvest:
             for method, outcomes in self.outcomes.items():
                 rows.append((f"Aligned {_TITLES[method]}", outcomes[_ALIGNED]))
                 rows += [(f"  not, as {why}", n) for why, n in outcomes.most_common() if why]
+        if corrected := sum(each.corrected for each in self.instances):
+            rows.append(("Verbs that a person labelled", corrected))
         return [
             *rows,
-            *([("Verbs that a person labelled", self.corrected)] if self.corrected else []),
-            (
-                "Instances, added to the shipped model" if self.extends else "Instances",
-                len(self.instances),
-            ),
+            ("Instances" + ", added to the shipped model" * self.extends, len(self.instances)),
             ("  with a class", sum(bool(each.verb_class) for each in self.instances)),
             ("Verb lemmas", len({each.usage.lemma for each in self.instances})),
         ]
@@ -67,7 +63,6 @@ def harvest(
         annotated = [each for each in map(_by_people, sentence.annotation) if each]
         found.sentences += bool(corrected or annotated)
         found.instances += corrected.values()
-        found.corrected += len(corrected)
         readings = list(_readings(sentence)) if annotated else []
         rejected = [
             verb.span

@@ -92,7 +92,8 @@ def fit(instances: Sequence[Instance], options: TrainOptions, progress: Progress
     examples = english_everyday.own_examples(progress)
     if options.wordnet:
         examples += english_everyday.wordnet_examples(Path(options.wordnet), progress)
-    return DefaultModel(fitting.fit(instances, examples, progress))
+    scorer = fitting.fit(instances, examples, progress)
+    return DefaultModel(scorer.extended([each for each in instances if each.corrected]))
 
 
 @contextmanager

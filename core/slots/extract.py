@@ -162,7 +162,7 @@ def _modifiers(tree: Tree) -> dict[int, list[int]]:
         grades = tree.parts[node][1] in ("x", "") and not tree.is_operator(node)
         if grades and tree.is_operator(target) and tree.parts[target][1] != "v":
             continue
-        for main in tree.mains(target):
+        for main in dict.fromkeys(tree.mains(target)):
             found[main].append(node)
     return found
 

@@ -36,7 +36,9 @@ class Tree:
         self.children: list[list[int]] = [[] for _ in graph.eps]
         self._grow()
         self.passives = {event for event, relation, _ in graph.icons if relation == "topic"}
-        self.passives.update(e.arguments.get("ARG1", "") for e in self.eps if e.predicate == "parg_d")
+        self.passives.update(
+            e.arguments.get("ARG1", "") for e in self.eps if e.predicate == "parg_d"
+        )
 
     def target(self, variable: str | None) -> int | None:
         """The EP that an argument points at; None if the argument is unfilled."""

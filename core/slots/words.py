@@ -3,23 +3,34 @@
 import re
 from bisect import bisect_left
 from collections.abc import Collection
+from itertools import pairwise
 
 from thetamap.core.records import Span
 from thetamap.core.slots.tree import Tree
 
-_PREPOSITIONS = frozenset(
-    ["about", "across", "after", "against", "among", "as", "at", "between", "by", "for", "from", "in", "into", "like", "of", "on", "onto", "over", "through", "to", "toward", "towards", "under", "upon", "with"]
+
+def word_set(words: str) -> frozenset[str]:
+    """An underscore stands for a space within an entry."""
+    return frozenset(word.replace("_", " ") for word in words.split())
+
+
+_PREPOSITIONS = word_set(
+    "about across after against among as at between by for from in into like of on onto over "
+    "through to toward towards under upon with"
 )
-_PARTICLES = frozenset(
-    ["along", "apart", "around", "aside", "away", "back", "down", "forth", "forward", "off", "out", "over", "together", "up"]
+_PARTICLES = word_set(
+    "along apart around aside away back down forth forward off out over together up"
 )
 # With these verbs "on" and "in" are particles; with others ("rely on") they start a phrase.
-_TAKE_ON_AND_IN = frozenset(
-    ["bring", "carry", "cash", "draw", "fill", "hand", "haul", "lock", "pass", "pull", "put", "rake", "rein", "switch", "take", "throw", "try", "turn", "usher"]
+_TAKE_ON_AND_IN = word_set(
+    "bring carry cash draw fill hand haul lock pass pull put rake rein switch take throw try turn "
+    "usher"
 )
+_CONTRACTED_NOT = re.compile(r"(?<=\w)(?:n['’]?t|not)\b", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]+")
 _FUNCTION_WORDS = re.compile(r"(?:[^\W\d_]+(?:['’][^\W\d_]+)?[\s\"“‘]*)*+$")
 _PAIRS = ("()", "[]", "“”", "⌊⌋")
+_LINKS = word_set("- -- – — : ;")
 _GAP = 60
 """How far to look for the words without an EP that belong to a phrase."""
 
@@ -30,10 +41,10 @@ class Words:
     def __init__(self, tree: Tree, text: str) -> None:
         self.tree, self.text = tree, text
         spans = [self._within_text(ep.span) for ep in tree.eps]
-        self.spans = spans
+        self.spans = spans = self._split_contractions(spans)
         # An abstract EP that spans other EPs stands for a construction, not for a word.
         distinct = sorted({span for span in spans if span}, key=lambda span: (span[0], -span[1]))
-        phrasal = {a for a, b in zip(distinct, distinct[1:], strict=False) if b[1] <= a[1]}
+        phrasal = {a for a, b in pairwise(distinct) if b[1] <= a[1]}
         sharing: dict[Span, list[int]] = {}
         for node, (ep, span) in enumerate(zip(tree.eps, spans, strict=True)):
             if span and (span not in phrasal or ep.predicate.startswith("_") or ep.constant):
@@ -152,14 +163,7 @@ class Words:
 
     def _is_link(self, at: int) -> bool:
         span, nodes = self._words[at]
-        is_mark = bool(self.text) and self.text[span[0] : span[1]] in (
-            "-",
-            "--",
-            "–",
-            "—",
-            ":",
-            ";",
-        )
+        is_mark = self.text[span[0] : span[1]] in _LINKS
         return is_mark or all(map(self.tree.is_conjunction, nodes))
 
     def _particle_end(self, start: int, end: int) -> int:
@@ -173,6 +177,15 @@ class Words:
                     if part_of_speech == "v" and following[0].lower() == sense and sense != "to":
                         return following.end()
         return stop
+
+    def _split_contractions(self, spans: list[Span | None]) -> list[Span | None]:
+        """The grammar gives both EPs of "can't" the whole word. PropBank has "ca" and "n't"."""
+        for node, ep in enumerate(self.tree.eps):
+            whole = spans[node] if ep.predicate == "neg" else None
+            if whole and (found := _CONTRACTED_NOT.search(self.text, *whole)):
+                spans = [(whole[0], found.start()) if each == whole else each for each in spans]
+                spans[node] = found.span()
+        return spans
 
     def _within_text(self, span: Span | None) -> Span | None:
         """Offsets past the end of the text belong to some other version of it."""
