@@ -20,6 +20,7 @@ _STOP = re.compile(
 _LAST_WORD = re.compile(r"[\w\u0300-\u036f.&]*$")
 _FINISHED = re.compile(rf"[.?!…]{_CLOSERS}[^\w,;]*$|⌋$")
 _ITEM = re.compile(r"(?:[-*•–#]+|\(?(?:\d{1,3}[a-z]?|[a-z])[.)])\s")
+_NUMBERING = re.compile(rf"(?:\s*{_ITEM.pattern}){{1,2}}")
 _INITIALS = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]|[A-Z]")
 _BEFORE_NAMES = re.compile(
     r"mrs?|ms|messrs|dr|prof|rev|hon|sens?|reps?|gov|gen|col|capt|lt|sgt|adm|maj|mt|ft|"
@@ -116,9 +117,7 @@ def _split_prose(text: str) -> Iterator[str]:
     start = 0
     for stop in _STOP.finditer(text):
         before = text[max(start, stop.start() - 20) : stop.start()]
-        numbering = stop.start() - start < 6 and _ITEM.fullmatch(
-            text[start : stop.end() + 1].lstrip()
-        )
+        numbering = stop.start() - start < 20 and _NUMBERING.fullmatch(text, start, stop.end() + 1)
         if not numbering and _ends_sentence(before, stop):
             yield text[start : stop.end()].strip()
             start = stop.end()

@@ -43,7 +43,8 @@ class Possibilities:
         """The score of each label, for links given as channel, row and target."""
         channels, rows, targets = links.T
         barred = self._allowed[rows, channels, self._kinds[targets]] < NEVER / 2
-        return self._model.labels(self._scores, links) + barred * np.float32(NEVER)
+        scores: Scores = self._model.labels(self._scores, links) + barred * np.float32(NEVER)
+        return scores
 
     def strains(self, targets: NDArray[np.intp]) -> Scores:
         """By row, the log probability that is given up by taking these targets, which are by

@@ -147,7 +147,7 @@ class Tagger:
         best = zip(scores.max(1).tolist(), scores.argmax(1).tolist(), strict=True)
         phrases = [Word(score, names[tag]) for score, tag in best]
         if not any(word.tag for word in (*words, *phrases)):
-            phrases[0] = Word(float(scores[0, names.index("unknown")]), "unknown")
+            phrases[0] = phrases[0]._replace(tag="unknown")
         return Tagging(tuple(words), tuple(phrases))
 
     def _empty(self, token: int) -> Word:

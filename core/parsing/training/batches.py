@@ -56,7 +56,8 @@ class Batcher:
         on_token: list[list[int]] = [[] for _ in range(size)]
         for position, node in enumerate(nodes):
             on_token[node.token].append(position)
-        tokens, first_rows, rows = [0], [], []
+        rows: list[int] = []
+        tokens, first_rows = [0], []
         for token, own in enumerate(on_token, 1):
             first_rows.append(len(tokens))
             rows += range(len(tokens), len(tokens) + len(own))

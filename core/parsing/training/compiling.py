@@ -41,7 +41,7 @@ def read_roles(semi: Path) -> dict[str, str]:
 
 def read_irregular(wordnet: Path) -> dict[str, list[str]]:
     """From WordNet's zip file or its folder: "went" gives "go/v"."""
-    forms = defaultdict(list)
+    forms: dict[str, list[str]] = defaultdict(list)
     try:
         folder = wordnet if wordnet.is_dir() else zipfile.Path(wordnet, "wordnet/")
         for name in ("verb", "noun", "adj"):

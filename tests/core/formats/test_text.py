@@ -42,6 +42,7 @@ def test_wrapping_does_not_change_the_sentences(width, copies):
         ],
         ["The farmer loaded the truck with fresh hay", "She loaded the hay onto the truck."],
         ["A heading", "Its first sentence is a good deal longer than the heading is."],
+        ["(12)\ta. The vase broke.", "b. *Kim appeared the vase.", "(13) Who broke it?"],
         ["1. The vase broke.", "2. Kim broke the vase", "3. It was broken."],
     ],
 )

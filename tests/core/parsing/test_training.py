@@ -1,0 +1,74 @@
+import pytest
+
+from thetamap import sample_data
+from thetamap.core import formats
+from thetamap.core.errors import Cancelled
+from thetamap.core.files import resource
+from thetamap.core.graph import read_mrs
+from thetamap.core.parsing.builtin import BuiltinParser
+from thetamap.core.parsing.model import Model
+from thetamap.core.parsing.nodes import write_mrs
+from thetamap.core.parsing.training.anchoring import anchor
+from thetamap.core.pipeline import parser_training
+from thetamap.core.pipeline.parser_evaluation import evaluate, treebanked
+from thetamap.core.records import Parse, Sentence, replace
+from thetamap.core.tokens import tokenize
+
+
+class Oracle:
+    """A parser that makes every choice as training would have it."""
+
+    def __init__(self, gold):
+        self._graphs = {each.id: read_mrs(each.parses[0].mrs) for each in gold}
+
+    def parse(self, sentences, readings):
+        return [replace(each, parses=(Parse("oracle", mrs=self._mrs(each)),)) for each in sentences]
+
+    def _mrs(self, sentence):
+        tokens = tokenize(sentence.text)
+        return write_mrs(anchor(self._graphs[sentence.id], tokens).analysis, tokens)
+
+
+def test_anchoring_on_tokens_loses_next_to_nothing(data):
+    gold = treebanked(data / "redwoods" / "mrs")
+    assert evaluate(Oracle(gold), gold).f1 > 99
+
+
+def test_test_profiles_are_never_trained_on(tmp_path):
+    for name in ("wsj20", "wsj19", "wsj02"):
+        sentence = replace(next(formats.read(sample_data.PATHS[:1])), document=f"gold/{name}")
+        formats.write([sentence], tmp_path / f"{name}.jsonl")
+    assert len(parser_training.read_examples([tmp_path])[0]) == 1
+
+
+def test_a_stopped_run_carries_on_and_gives_a_model_that_parses(data, tmp_path, monkeypatch):
+    torch = pytest.importorskip("torch")
+    from safetensors.torch import save_file
+
+    from thetamap.core.parsing.training import fitting, network
+
+    words = {"word": 30522, "position": 512, "token_type": 2}
+    weights = {f"embeddings.{k}_embeddings.weight": torch.randn(n, 384) for k, n in words.items()}
+    weights |= {f"embeddings.LayerNorm.{kind}": torch.ones(384) for kind in ("weight", "bias")}
+    save_file(weights, tmp_path / "model.safetensors")
+    tokenizer = Model(resource("parser.model")).inventory.tokenizer
+    (tmp_path / "tokenizer.json").write_text(tokenizer, "utf-8")
+    monkeypatch.setattr(network, "LAYERS", 0)
+    monkeypatch.setattr(fitting, "_SAVE_EVERY", 2)
+    output, steps = tmp_path / "parser.model", []
+
+    def progress(stage, done, total):
+        if stage == "Training":
+            steps.append(done)
+            if len(steps) == 3:
+                raise Cancelled
+
+    inputs = sample_data.PATHS[:1], data / "semi", data / "nltk_data/corpora/wordnet.zip"
+    with pytest.raises(Cancelled):
+        parser_training.train(*inputs, output, tmp_path, 4, progress)
+    assert not output.exists()
+    parser_training.train(*inputs, output, tmp_path, 4, progress)
+    assert steps == [0, 1, 2, 2, 3]
+    assert not list(tmp_path.glob("*.checkpoint"))
+    [sentence] = BuiltinParser(output).parse([Sentence("1", "The dog broke the window.")], 2)
+    assert read_mrs(sentence.parses[0].mrs).eps
