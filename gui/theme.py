@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from PySide6.QtCore import Qt
@@ -159,6 +159,7 @@ def metrics(name: FontName = "text") -> QFontMetricsF:
     return QFontMetricsF(font(name))
 
 
+@lru_cache(20_000)
 def width(text: str, name: FontName = "text") -> float:
     return metrics(name).horizontalAdvance(text)
 

@@ -127,10 +127,15 @@ def _state(
     if edit.field == "status":
         labelled = any(label.user is not None for label in index.verb_labels(verb))
         return verb.status, verb.status != "new" or (labelled and edit.value == "rejected")
-    if verb.status == "rejected":
-        return "rejected", True
-    if removed:
+    gone = "rejected" if verb.status == "rejected" else "removed" * removed
+    if removed and edit.field == "argument":
         return "removed", True
+    value, decided = _label_state(verb, argument, edit)
+    # What was decided before a verb or an argument was taken away still stands beneath.
+    return (gone, True) if gone and not (decided and value == edit.value) else (value, decided)
+
+
+def _label_state(verb: Predicate, argument: Argument | None, edit: Edit) -> tuple[str, bool]:
     if edit.field == "class":
         label = verb.verb_class
     elif argument is None:

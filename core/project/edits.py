@@ -161,10 +161,10 @@ def remove_argument(sentence: Sentence, place: Place) -> Step:
 
 
 def annotated_spans(sentence: Sentence, place: Place) -> tuple[AnnotatedSpan, ...]:
-    """The arguments that the annotation gives this verb."""
+    """The arguments that the annotation gives this verb, less elided ones, which have no words."""
     start, end = _items(sentence, place)[0].span or (0, 0)
     here = (each for each in sentence.annotation if each.span[0] < end and start < each.span[1])
-    return tuple(span for proposition in here for span in proposition.arguments)
+    return tuple(span for proposition in here for span in proposition.arguments if span.spans)
 
 
 def realign(sentence: Sentence, place: Place, annotated: AnnotatedSpan) -> Step:

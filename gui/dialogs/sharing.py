@@ -38,7 +38,7 @@ class ExportDialog(Dialog):
         self._kinds = kinds
         self.lay_out(
             Form(("What", self.everything), self.hits, self.reviewed, ("&Format", self.format)),
-            width=60,
+            width=74,
         )
 
     def submit(self) -> None:

@@ -29,6 +29,11 @@ class ExplanationPane(Pane):
         self._shown: object = None
         self._turn_to(self.network)
 
+    @property
+    def is_current(self) -> bool:
+        """Whether it shows the selected verb, and is not still waiting for it."""
+        return self._wanted == self._shown
+
     def show_reasons(self) -> None:
         self.network.show_reasons()
 
@@ -42,7 +47,7 @@ class ExplanationPane(Pane):
         project, passage, verb, browsed = state.project, state.passage, state.verb, state.browsed
         subject = browsed or (passage, self.state.selection.verb)
         if subject == self._wanted:
-            if subject == self._shown:
+            if self.is_current:
                 (self.network if self._stack.currentIndex() == 0 else self.neighbours).redraw()
             return
         self._wanted = subject

@@ -83,7 +83,7 @@ def _eps(passage: Passage, selection: Selection) -> Iterator[Row[Node]]:
             run
             for role, variable in ep.arguments.items()
             for run in (
-                muted(f"{role.removeprefix('ARG')[0]}:", "small"),
+                muted(f"{(role.removeprefix('ARG') or role)[0]}:", "small"),
                 variable_run(variable, selection),
                 SPACE,
             )

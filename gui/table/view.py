@@ -40,6 +40,7 @@ class Table(QTableView, Generic[T]):
         self._model = RowModel(columns)
         self._quiet = False
         self._width = 0
+        self._spans: list[tuple[int, int, int, int]] | None = None
         self.is_clicked = False
         """Whether the row that is being picked was clicked, and not reached by a key."""
         self.setAccessibleName(name)
@@ -80,21 +81,40 @@ class Table(QTableView, Generic[T]):
         self, rows: Sequence[Row[T]] | LazyRows[T], columns: Sequence[Column] | None = None
     ) -> None:
         columns = columns or self._model.columns
-        if len(rows) == len(self.rows) and columns == self._model.columns:
-            self._model.rows = rows
-            self.viewport().update()
+        if 0 < len(rows) == len(self.rows) and columns == self._model.columns:
+            before, self._model.rows = self.rows, rows
+            self._repaint_changes(before)
         else:
             scrolled = self.verticalScrollBar().value() * (columns == self._model.columns)
             self._model.beginResetModel()
             self._model.rows, self._model.columns = rows, columns
             self._model.endResetModel()
+            self._spans = None
             self._fit_columns()
+            self.viewport().update()
             self.verticalScrollBar().setValue(scrolled if isinstance(rows, LazyRows) else 0)
-        self.clearSpans()
-        for at, row in enumerate(() if isinstance(rows, LazyRows) else rows):
-            for place, cell in enumerate(row.cells):
-                if cell.span > 1:
-                    self.setSpan(at, place, 1, cell.span)
+        self._join_cells(() if isinstance(rows, LazyRows) else rows)
+
+    def _repaint_changes(self, before: Sequence[Row[T]] | LazyRows[T]) -> None:
+        """Painting is most of what an edit costs, and few rows change."""
+        view = self.viewport()
+        first, last = max(self.rowAt(0), 0), self.rowAt(view.height())
+        for at in range(first, last + 1 if last >= 0 else min(len(before), first + 100)):
+            if before[at] != self.rows[at]:
+                view.update(0, self.rowViewportPosition(at), view.width(), self.rowHeight(at))
+
+    def _join_cells(self, rows: Sequence[Row[T]]) -> None:
+        spans = [
+            (at, place, 1, cell.span)
+            for at, row in enumerate(rows)
+            for place, cell in enumerate(row.cells)
+            if cell.span > 1
+        ]
+        if spans != self._spans:
+            self._spans = spans
+            self.clearSpans()
+            for span in spans:
+                self.setSpan(*span)
 
     def set_current(self, at: int | None, column: int | None = None, scroll: bool = True) -> None:
         self._quiet = True

@@ -56,6 +56,9 @@ class Driver:
         self.wait(condition)
         return time.perf_counter() - start
 
+    def is_explained(self):
+        return self.state.verb is None or self.window.explanation.is_current
+
     def enter(self, box, text):
         box.setText(text)
         box.setFocus()
@@ -87,8 +90,9 @@ class Driver:
         report("Search", *(self.enter(window.sidebar.query, query) for query in QUERIES))
         report("Open the review queue", self.time("Q"))
         self.time("Q")
-        self.edit()
         report("Enter to ten labelled readings", *(self.enter(window.typing, t) for t in TYPED * 2))
+        window.results.go(len(window.results) // 3)
+        self.edit()
         if sys.platform == "linux":
             peak = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
             print(json.dumps(["Peak memory, MB", f"{int(peak) * 1.024 / 1000:.0f}"]))
@@ -101,6 +105,8 @@ class Driver:
                 self.time("R", lambda: True)
                 changes.append(self.time("2", lambda: True))
         report("Change a role, on disk and on screen", *changes)
+        steps = [self.time("J", self.is_explained) for _ in changes]
+        report("Next sentence, while other suggestions are refreshed", *steps)
         report("Undo", *(self.time("Z", lambda: True) for _ in changes))
 
 
@@ -124,9 +130,10 @@ def drive(part, started, *paths):
 
 
 def measure(path):
-    environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ, "THETAMAP_HOME": str(path.parent)}
     from thetamap.core.project import Project
 
+    environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ, "THETAMAP_HOME": str(path.parent)}
+    environment["QT_LOGGING_RULES"] = "*.warning=false"
     with Project.open(path) as project:
         parts = {"work": [path]} | ({"load": corpus()} if len(project) == 2000 else {})
     for part, paths in parts.items():

@@ -1,5 +1,8 @@
+from random import Random
+
 import pytest
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
 
 from thetamap.gui import theme
 from thetamap.gui.commands import PANES
@@ -245,6 +248,24 @@ def test_every_pane_paints_every_awkward_input(start, cases, appearance):
     assert not user.banner
     assert user.window.minimumSizeHint().width() <= 1280
     assert user.window.minimumSizeHint().height() <= 680
+
+
+def test_keys_pressed_at_random_break_nothing_and_can_all_be_undone(start, cases, corpus):
+    user, chance = start().open(corpus, cases / "ace-output.txt", cases / "treebanks"), Random(1)
+    before = list(user.state.project.sentences())
+    keys = [*"JJJKVSS]ACRPNLXFUZ123456WYQE", "Del", "Shift+Del", "Shift+Right", "Down", "Return"]
+    for _ in range(250):
+        user.press(chance.choice("1234" if QApplication.activePopupWidget() else keys))
+    assert user.state.project.undo_text
+    while user.state.project.undo_text:
+        user.state.project.undo()
+    assert list(user.state.project.sentences()) == before
+
+
+def test_an_ep_s_argument_may_have_no_number(start, tmp_path):
+    path = tmp_path / "fragment.mrs"
+    path.write_text("[ TOP: h0 RELS: < [ unknown LBL: h1 ARG0: e2 ARG: x3 ] > ]", "utf-8")
+    assert "A:x3" in start().open(path).window.structure.table.texts()[0][2]
 
 
 def test_lemmas_stand_in_for_words(start, cases):

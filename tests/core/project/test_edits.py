@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from thetamap.core import formats
 from thetamap.core.errors import Cancelled, InputError
-from thetamap.core.project import TYPED, Place, bulk, edits, exporting, read, save, search
+from thetamap.core.project import TYPED, Place, bulk, edits, exporting, merging, read, save, search
 from thetamap.core.project.overlay import ORPHAN
 from thetamap.core.records import AnnotatedSpan, Argument, Label, Proposition, Sentence, replace
 
@@ -230,6 +230,7 @@ def test_any_edits_export_without_loss_and_undo_exactly(project, edit, tmp_path,
             states.append(state())
     formats.write(project.sentences(), tmp_path / "all.jsonl")
     assert list(formats.read([tmp_path / "all.jsonl"])) == states.pop()[0]
+    assert merging.plan(project, tmp_path / "all.jsonl")[1:] == ([], [], [])
     while states:
         project.undo()
         assert state() == states.pop()
