@@ -22,6 +22,13 @@ _features = partial(
     show_default=True,
     help="IB1's features: selected from the whole pool, from the paper's, or by `train features`.",
 )
+_neighbours = partial(
+    click.option,
+    "-k",
+    type=click.IntRange(1, 100),
+    show_default=True,
+    help="How many of the nearest distances vote.",
+)
 _HOLD_OUT = click.option(
     "--hold-out",
     type=click.Choice(["none", "test", "development"]),
@@ -45,6 +52,7 @@ _PART = click.option(
     help="IB1 with a linear model beside it, or IB1 alone.",
 )
 @_features(default="default")
+@_neighbours(default=35)
 @_LEXICON
 @_HOLD_OUT
 @_PART
@@ -108,6 +116,7 @@ def transfer(output: Path, model: Path | None) -> None:
     metavar="POINTS",
     help="For speed, pass over features that gain no more than this in a rough trial.",
 )
+@_neighbours(default=11)
 @_LEXICON
 @_HOLD_OUT
 @_PART
@@ -121,6 +130,7 @@ def features(
     passes: int,
     sample: int | None,
     screen: float | None,
+    k: int,
     **options: Any,
 ) -> None:
     """Select IB1's features for Spanish or Catalan, by hill climbing with cross-validation.
@@ -136,7 +146,9 @@ def features(
     from thetamap.core.pipeline.ancora_selection import select_features
     from thetamap.core.pipeline.ancora_training import TrainOptions
 
-    search = Search("bidirectional" if bidirectional else "forward", folds, sample, passes, screen)
+    search = Search(
+        "bidirectional" if bidirectional else "forward", folds, sample, passes, screen, k
+    )
     with progress_bar() as progress:
         found = select_features(corpora, output, pool, search, TrainOptions(**options), progress)
     for task, selection in found.items():
@@ -159,6 +171,7 @@ def features(
 )
 @click.option("--development", is_flag=True, help="Score on development, not test, documents.")
 @_features(default="published")
+@_neighbours(default=11)
 @_LEXICON
 @_LANGUAGE
 def evaluate(
@@ -171,7 +184,8 @@ def evaluate(
 ) -> None:
     """Score Spanish or Catalan roles and classes, beside a baseline and the published figures.
 
-    Documents that the model was trained on are left out. --features and --lexicon go with --paper.
+    Documents that the model was trained on are left out.
+    --features, -k and --lexicon go with --paper.
 
     \b
     Examples:
@@ -184,8 +198,12 @@ def evaluate(
 
     if paper and model:
         raise click.UsageError("--paper trains its own model, so it takes no --model")
-    if not paper and (options["lexicon"] or options["features"] != "published"):
-        raise click.UsageError("--features and --lexicon are for training: add --paper")
+    if not paper and (options["features"], options["k"], options["lexicon"]) != (
+        "published",
+        11,
+        None,
+    ):
+        raise click.UsageError("--features, -k and --lexicon are for training: add --paper")
     with progress_bar() as progress:
         if paper:
             made = evaluation.reproduce(

@@ -1,8 +1,8 @@
 """Memory-based labelling: the IB1 learner, and all that Spanish and Catalan put around it.
 
 The learner, on any rows of strings
-    `ib1`, made of `values` (distances), `search` (neighbours) and `votes`; `selection` and `folds`
-    choose its features.
+    `ib1`, made of `values` (distances), `search` over `bundles` (neighbours) and `votes`.
+    `selection` and `folds` choose its features.
 From a clause to a row
     `lemmas`, `transfer` and `clause_view` prepare it. `features` and `lexicon` give the values,
     `pool` the rows, `instances` the labelled ones. `designs` says which features each learner gets.

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from thetamap.core.memory.ib1 import IB1
+from thetamap.core.memory.ib1 import IB1, Options
 from thetamap.core.memory.instances import Instances
 from thetamap.core.memory.linear import Design, Linear, fit_linear
 from thetamap.core.memory.pool import Row, RowMaker, atoms_of, narrowed
@@ -39,11 +39,12 @@ class Classifier:
         cls,
         instances: Instances,
         features: Sequence[str],
+        k: int,
         design: Design | None,
         progress: Progress,
     ) -> "Classifier":
         progress("Storing instances", 0, None)
-        memory = IB1(instances.only(features), instances.labels)
+        memory = IB1(instances.only(features), instances.labels, Options(k=k))
         linear = design and fit_linear(
             design, instances.rows, instances.names, instances.labels, progress
         )

@@ -24,7 +24,7 @@ class CrossValidation:
     """Folds are made of whole documents. `sample` instances are tested, or all that fit."""
 
     def __init__(
-        self, instances: Instances, folds: int, sample: int | None, options: Options | None = None
+        self, instances: Instances, folds: int, sample: int | None, options: Options
     ) -> None:
         total = len(instances.rows)
         if total < 2 * folds:
@@ -44,7 +44,7 @@ class CrossValidation:
         self._codes = {name: encode(column)[1] for name, column in columns}
         labels, unit = encode(instances.labels)[1], UNITS / len(instances.names)
         self._folds = [
-            _Fold(np.flatnonzero(fold_of != at), queries, labels, unit, options or Options())
+            _Fold(np.flatnonzero(fold_of != at), queries, labels, unit, options)
             for at in range(folds)
             if len(queries := tested[fold_of[tested] == at])
         ]

@@ -1,13 +1,13 @@
 """Feature selection by hill climbing, which can be stopped and taken up again."""
 
 import hashlib
-import json
 from collections.abc import Callable, MutableMapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from thetamap.core.memory.folds import CrossValidation
 from thetamap.core.memory.instances import Instances
+from thetamap.core.memory.votes import Options
 from thetamap.core.progress import Progress, silent
 
 
@@ -22,6 +22,7 @@ class Search:
     screen: float | None = None
     """If given, a feature gets its exact trial only if a rough one, several times quicker, gains
     more than so many points of accuracy."""
+    k: int = 11
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Selection:
 
 def fingerprint(instances: Instances, search: Search) -> str:
     """Equal for searches whose trials have equal results."""
-    digest = hashlib.sha256(json.dumps([search.folds, search.sample, instances.names]).encode())
+    digest = hashlib.sha256(repr((search.folds, search.sample, search.k, instances.names)).encode())
     for row, label, document in zip(
         instances.rows, instances.labels, instances.documents, strict=True
     ):
@@ -63,7 +64,7 @@ def select(
     every set tried, and `checkpoint` is called as it grows: given the same again, the search
     comes to where it was without computing anything.
     """
-    validation = CrossValidation(instances, search.folds, search.sample)
+    validation = CrossValidation(instances, search.folds, search.sample, Options(k=search.k))
     known = {} if trials is None else trials
     bits = {name: 1 << at for at, name in enumerate(instances.names)}
     stage, done = "Scoring the basic features", 0

@@ -71,7 +71,7 @@ def reproduce(
     progress: Progress = silent,
 ) -> Iterator[Table]:
     """Train IB1 alone on 3LB, and test it on held-out documents of 3LB and of CESS."""
-    options = options or TrainOptions(features="published")
+    options = options or TrainOptions(features="published", k=11)
     documents = read_documents(corpora, options.language, progress)
     if not any(each.part == "3LB" for each in documents):
         raise InputError("this set-up trains on 3LB, and no folder here has 3LB in its name")

@@ -39,6 +39,8 @@ class TrainOptions:
     """IB1 with a linear model and with classes and roles decided together, or IB1 alone."""
     features: str | Path = "default"
     """IB1's: "default", "published", or the file that a selection wrote."""
+    k: int = 35
+    """How many distinct distances vote. Chosen on development documents; the paper has 11."""
     lexicon: Path | None = None
     """An AnCora-Verb lexicon, in place of what the training documents say of each verb."""
     language: Language | None = None
@@ -128,9 +130,9 @@ def fit(documents: Sequence[Document], options: TrainOptions, progress: Progress
     def classifier(task: Task) -> Classifier | None:
         design = LINEAR[task] if combined else None
         instances = training.instances(task, needed(features[task], design), progress)
-        return (
-            Classifier.fit(instances, features[task], design, progress) if instances.rows else None
-        )
+        if not instances.rows:
+            return None
+        return Classifier.fit(instances, features[task], options.k, design, progress)
 
     roles, classes = classifier("role"), classifier("class")
     assert roles, "a training set has roles"

@@ -12,7 +12,7 @@ from thetamap.core import api
 from thetamap.core.cli import thetamap
 from thetamap.core.errors import Cancelled, InputError
 from thetamap.core.memory.folds import CrossValidation
-from thetamap.core.memory.ib1 import IB1
+from thetamap.core.memory.ib1 import IB1, Options
 from thetamap.core.memory.instances import Instances
 from thetamap.core.memory.model import Model
 from thetamap.core.memory.pool import GROUPS, PUBLISHED
@@ -237,7 +237,7 @@ def test_cross_validation_counts_what_ib1_gets_right_in_each_fold():
         learner = IB1([rows[at] for at in stored], [data.labels[at] for at in stored])
         answers = learner.predict([rows[at] for at in tested])
         right += sum(data.labels[at] == each for at, each in zip(tested, answers, strict=True))
-    validation = CrossValidation(data, 10, None)
+    validation = CrossValidation(data, 10, None, Options())
     assert validation.correct(["first", "misleading"], "second", lambda: None) == right
 
 
