@@ -1,5 +1,8 @@
+import json
 import os
+import sys
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
@@ -22,3 +25,29 @@ def data():
 def cases():
     """Small inputs of the kinds that trip tools in this field."""
     return Path(__file__).parent / "cases"
+
+
+@pytest.fixture
+def command(monkeypatch, capsys):
+    """Runs ``thetamap`` in this process, and gives its exit status, output and messages."""
+    from thetamap.core.cli import main
+
+    def run(*words):
+        monkeypatch.delenv("THETAMAP_DATA", raising=False)
+        monkeypatch.setattr(sys, "argv", ["thetamap", *map(str, words)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return Outcome(stop.value.code, *capsys.readouterr())
+
+    return run
+
+
+class Outcome(NamedTuple):
+    status: int
+    output: str
+    messages: str
+
+    @property
+    def records(self):
+        assert self.status == 0, self.messages
+        return [json.loads(line) for line in self.output.split("\n") if line]

@@ -92,8 +92,6 @@ def class_cues(options: Options, register: str, own: bool = True) -> list[list[s
     """The cues for each class. With `own`, those that only this verb's instances teach too."""
     usage = options.usage
     shared, particular = _statements(options)
-    if register == NEWS:
-        particular += [f"the sentence has {predicate}" for predicate in usage.context]
     _, standings = standing(usage.lemma, usage.sense, options.classes)
     least = min(fit.cost for fit in options.fits)
     groups = []

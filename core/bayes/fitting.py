@@ -6,7 +6,7 @@ tables will be for any new text.
 
 import random
 import zlib
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -23,21 +23,13 @@ from thetamap.core.lexicon import verbnet
 from thetamap.core.progress import Progress, silent
 from thetamap.core.slots.usage import Usage
 
-H = dict(
-    folds=8,
-    cap=4,
-    rivals=7,
-    rival_weight=0.3,
-    partial=0.3,
-    pc=2.0,
-    pp=2.0,
-    pr=2.0,
-    pg=1.0,
-    news_as_everyday=0.5,
-    epochs=8,
-    linked=0,
-    least=2,
-)
+_FOLDS = 8
+_CLASS_PENALTY, _LABEL_PENALTY, _REGISTER_PENALTY = 1.5, 2.0, 1.0
+_PARTIAL_WEIGHT = 0.3
+"""Of an instance whose class is known only through its roleset."""
+_BORROWED, _BORROWED_WEIGHT = 4, 0.5
+"""How many news instances of each verb and class also count as everyday ones, and for how much."""
+_RIVALS, _RIVAL_WEIGHT = 7, 0.6
 
 
 class Example(NamedTuple):
@@ -66,11 +58,11 @@ def fit(
     progress("Counting", 0, None)
     shares = list(_class_shares(instances))
     tables = Tables.tally(instances, shares)
-    folds = [zlib.crc32(each.document.encode()) % H["folds"] for each in instances]
+    folds = [zlib.crc32(each.document.encode()) % _FOLDS for each in instances]
     whole = Scorer(tables, {})
     held_out = []
-    for fold in range(H["folds"]):
-        progress("Counting", fold, H["folds"])
+    for fold in range(_FOLDS):
+        progress("Counting", fold, _FOLDS)
         members = [at for at, own in enumerate(folds) if own == fold]
         part = [instances[at] for at in members]
         rest = Scorer(
@@ -92,10 +84,7 @@ _Folds = Sequence[tuple[Scorer, Sequence[tuple[Options, Instance, Mapping[str, f
 def _class_shares(instances: Sequence[Instance]) -> Iterator[dict[str, float]]:
     """Each instance's class. SemLink skips whole rolesets, such as plain breaking: for those,
     the classes that the roleset maps to stand in as a partial label."""
-    linked: dict[str | None, Counter[str]] = defaultdict(Counter)
-    for each in instances:
-        if each.verb_class:
-            linked[each.roleset][each.verb_class] += 1
+    linked = {each.roleset for each in instances if each.verb_class}
     for each in instances:
         if each.verb_class:
             yield {each.verb_class: 1}
@@ -108,10 +97,7 @@ def _class_shares(instances: Sequence[Instance]) -> Iterator[dict[str, float]]:
             }
             classes = tuple(sorted(mapped & cues.memberships(lemma, each.usage.sense).keys()))
             prior, _ = cues.standing(lemma, each.usage.sense, classes)
-            yield dict(zip(classes, (prior * H["partial"]).tolist(), strict=True))
-        elif each.roleset and H["linked"]:
-            seen = linked[each.roleset]
-            yield {c: H["linked"] * n / seen.total() for c, n in seen.items()}
+            yield dict(zip(classes, (prior * _PARTIAL_WEIGHT).tolist(), strict=True))
         else:
             yield {}
 
@@ -126,7 +112,7 @@ def _fit_register(
         np.zeros((len(usages), 2)),
         np.stack([is_news, ~is_news], axis=1),
         np.where(is_news, 0.3, 1.0),
-        penalty=H["pg"],
+        penalty=_REGISTER_PENALTY,
         stage="Learning registers",
         progress=progress,
     )
@@ -164,9 +150,7 @@ def _fit_classes(
         offsets,
         allowed,
         weights,
-        penalty=H["pc"],
-        epochs=H["epochs"],
-        least=H["least"],
+        penalty=_CLASS_PENALTY,
         stage="Learning classes",
         progress=progress,
     )
@@ -185,9 +169,9 @@ def _class_choices(whole: Scorer, folds: _Folds, examples: Sequence[Example]) ->
                     options, table[0], frozenset(shares), sum(shares.values()), NEWS, True
                 )
                 borrowed[key := (instance.usage.lemma, *shares)] += 1
-                if borrowed[key] <= H["cap"]:
+                if borrowed[key] <= _BORROWED:
                     everyday.append(
-                        (Example(instance.usage, frozenset(shares), H["news_as_everyday"]), False)
+                        (Example(instance.usage, frozenset(shares), _BORROWED_WEIGHT), False)
                     )
     lexicon, chance = verbnet.load(), random.Random(0)
     all_classes = sorted(lexicon.classes)
@@ -201,13 +185,11 @@ def _class_choices(whole: Scorer, folds: _Folds, examples: Sequence[Example]) ->
         # Most verbs have one class and so no contest, yet they show what the class looks like.
         tops = {lexicon.lineage(each)[-1] for each in options.classes}
         rivals = [
-            c for c in chance.sample(all_classes, H["rivals"]) if lexicon.lineage(c)[-1] not in tops
+            c for c in chance.sample(all_classes, _RIVALS) if lexicon.lineage(c)[-1] not in tops
         ]
         field = (*sorted(classes), *rivals)
         contest = options._replace(classes=field, fits=[best_fit(c, options.shape) for c in field])
-        yield _Choice(
-            contest, np.ones(len(field)), classes, weight * H["rival_weight"], None, False
-        )
+        yield _Choice(contest, np.ones(len(field)), classes, weight * _RIVAL_WEIGHT, None, False)
 
 
 def _fit_propbank(folds: _Folds, progress: Progress) -> Weights:
@@ -235,8 +217,7 @@ def _fit_propbank(folds: _Folds, progress: Progress) -> Weights:
         groups(),
         offsets,
         allowed,
-        penalty=H["pp"],
-        epochs=H["epochs"],
+        penalty=_LABEL_PENALTY,
         stage="Learning PropBank labels",
         progress=progress,
     )
@@ -266,8 +247,7 @@ def _fit_roles(folds: _Folds, progress: Progress) -> Weights:
         groups,
         offsets,
         allowed,
-        penalty=H["pr"],
-        epochs=H["epochs"],
+        penalty=_LABEL_PENALTY,
         stage="Learning roles",
         progress=progress,
     )

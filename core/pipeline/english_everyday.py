@@ -72,12 +72,12 @@ def wordnet_examples(source: Path, progress: Progress = silent) -> list[Example]
 
 def verbnet_examples(source: Path) -> list[Sentence]:
     """VerbNet's example sentences in which just one word is a member of the top-level class,
-    as plain text, with that word annotated. They are a test only."""
+    as plain text, with that word annotated. They are a test only. One that is repeated counts once."""
     lexicon = verbnet.load()
     members = defaultdict(set)
     for each in lexicon.classes.values():
         members[lexicon.lineage(each.id)[-1]].update(each.members)
-    sentences: list[Sentence] = []
+    sentences: dict[str, Sentence] = {}
     for element, _ in sources.verbnet_classes(source):
         top = lexicon.lineage(element.attrib["ID"])[-1]
         for example in element.findall("FRAMES/FRAME/EXAMPLES/EXAMPLE"):
@@ -87,9 +87,9 @@ def verbnet_examples(source: Path) -> list[Sentence]:
                 for word in _WORD.finditer(text)
                 if (lemmas := members[top] & wordnet.load().verb_lemmas(word[0].lower()))
             ]
-            if len(found) == 1:
-                sentences.append(Sentence(str(len(sentences) + 1), text, annotation=tuple(found)))
-    return sentences
+            if len(found) == 1 and text not in sentences:
+                sentences[text] = Sentence(str(len(sentences) + 1), text, annotation=tuple(found))
+    return list(sentences.values())
 
 
 def _usages(texts: Sequence[str], progress: Progress) -> Iterator[list[Usage]]:

@@ -48,7 +48,9 @@ class MemoryModel:
                     stored["role"].append((_role_row(usage, filler, each.verb_class, label), role))
         memories = {
             layer: IB1(
-                [tuple(row.values()) for row, _ in own], [l for _, l in own], _OPTIONS[layer]
+                [tuple(row.values()) for row, _ in own],
+                [label for _, label in own],
+                _OPTIONS[layer],
             )
             for layer, own in stored.items()
         }

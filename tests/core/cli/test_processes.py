@@ -1,0 +1,72 @@
+"""Work that is spread over processes: the same output, and nothing left behind."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+import thetamap.core as thetamap
+from thetamap.core.files import resource
+
+MAIN = [sys.executable, "-c", "from thetamap.core.cli import main; main()"]
+SAMPLE = resource("").parent / "sample_data" / "english.jsonl"
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    """Enough readings for several dozen batches."""
+    path = tmp_path_factory.mktemp("corpus") / "corpus.mrs"
+    readings = [parse.mrs for each in thetamap.read(SAMPLE) for parse in each.parses]
+    path.write_text("\n".join((readings * 100)[:2500]), "utf-8")
+    return path
+
+
+@pytest.fixture(scope="module")
+def alone(corpus):
+    return list(thetamap.label_files(corpus, jobs=1))
+
+
+def test_two_processes_give_what_one_gives(corpus, alone):
+    assert list(thetamap.label_files(corpus, jobs=2)) == alone
+
+
+def test_a_cluster_gives_the_same_even_if_a_worker_is_killed(corpus, alone):
+    from distributed import LocalCluster
+
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        labelled = thetamap.label_files(corpus, scheduler=cluster.scheduler_address)
+        first = next(labelled)
+        os.kill(cluster.workers[0].pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+        assert [first, *labelled] == alone
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends a signal to a process group")
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_ctrl_c_leaves_no_file_and_no_process(corpus, tmp_path, jobs):
+    import psutil
+
+    words = ["label", *[corpus] * 200, "-o", tmp_path / "out.jsonl", "--jobs", jobs]
+    running = psutil.Popen([*MAIN, *words], stderr=subprocess.PIPE, start_new_session=True)
+    while running.poll() is None and not any(each.stat().st_size for each in tmp_path.iterdir()):
+        time.sleep(0.05)
+    children = running.children(recursive=True)
+    os.killpg(running.pid, signal.SIGINT)
+    _, messages = running.communicate(timeout=60)
+    assert running.returncode != 0
+    assert b"Traceback" not in messages
+    assert not list(tmp_path.iterdir())
+    _, alive = psutil.wait_procs(children, timeout=10)
+    assert all(each.status() == psutil.STATUS_ZOMBIE for each in alive)
+
+
+def test_help_loads_no_heavy_library():
+    listing = subprocess.run(
+        [sys.executable, "-X", "importtime", *MAIN[1:], "--help"], capture_output=True, text=True
+    )
+    assert "label" in listing.stdout
+    assert not {"numpy", "pandas", "delphin", "PySide6"} & set(listing.stderr.split())
