@@ -12,7 +12,14 @@ from thetamap.core.errors import InputError
 from thetamap.core.memory.ib1 import UNITS
 from thetamap.core.memory.instances import Instances
 from thetamap.core.memory.search import Found, cutoffs
-from thetamap.core.memory.values import Integers, ValueDistances, encode, gain_ratio, label_counts
+from thetamap.core.memory.values import (
+    Integers,
+    ValueDistances,
+    encode,
+    encode_columns,
+    gain_ratio,
+    label_counts,
+)
 from thetamap.core.memory.votes import Ballot, Options
 
 MAX_PAIRS = 500_000_000
@@ -40,8 +47,7 @@ class CrossValidation:
             )
         documents = np.unique(instances.documents, return_inverse=True)[1]
         fold_of = documents % folds if documents.max() >= folds - 1 else np.arange(total) % folds
-        columns = zip(instances.names, zip(*instances.rows, strict=True), strict=True)
-        self._codes = {name: encode(column)[1] for name, column in columns}
+        self._codes = dict(zip(instances.names, encode_columns(instances.rows)[1], strict=True))
         labels, unit = encode(instances.labels)[1], UNITS / len(instances.names)
         self._folds = [
             _Fold(np.flatnonzero(fold_of != at), queries, labels, unit, options)

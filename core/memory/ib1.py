@@ -13,6 +13,7 @@ from thetamap.core.memory.values import (
     Integers,
     ValueDistances,
     encode,
+    encode_columns,
     gain_ratio,
     label_counts,
 )
@@ -50,11 +51,9 @@ class IB1:
     def __init__(
         self, rows: Sequence[Sequence[str]], labels: Sequence[str], options: Options | None = None
     ) -> None:
-        if len(rows) != len(labels) or not rows or not rows[0]:
-            raise ValueError("IB1 needs one label for each of at least one row of features")
-        columns = [encode(column) for column in zip(*rows, strict=True)]
-        codes = np.array([codes for _, codes in columns])
-        self._fit([values for values, _ in columns], codes, *encode(labels), options or Options())
+        if len(rows) != len(labels) or len(set(map(len, rows))) != 1 or not rows[0]:
+            raise ValueError("IB1 needs a label for each row, and rows of the same features")
+        self._fit(*encode_columns(rows), *encode(labels), options or Options())
 
     def _fit(
         self,

@@ -1,7 +1,9 @@
 """What one feature contributes to a distance: its gain ratio, and how far its values lie apart."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain, count
 from typing import Any, Literal
 
 import numpy as np
@@ -14,14 +16,29 @@ Floats = NDArray[np.floating[Any]]
 _CACHED_DISTANCES = 2**21
 
 
-def encode(values: Sequence[str]) -> tuple[list[str], Integers]:
+def encode(values: Iterable[str]) -> tuple[list[str], Integers]:
     """The distinct values in order of appearance, and each value's place among them.
 
     >>> encode(["b", "a", "b"])
     (['b', 'a'], array([0, 1, 0], dtype=int32))
     """
-    places = {value: place for place, value in enumerate(dict.fromkeys(values))}
-    return list(places), np.fromiter(map(places.__getitem__, values), np.int32, len(values))
+    places: dict[str, int] = defaultdict(count().__next__)
+    codes = np.fromiter(map(places.__getitem__, values), np.int32)
+    return list(places), codes
+
+
+def encode_columns(rows: Sequence[Sequence[str]]) -> tuple[list[list[str]], Integers]:
+    """Each column's distinct values, and the codes (columns × rows).
+
+    Going through the strings row by row is several times quicker than transposing them.
+    """
+    everything, codes = encode(chain.from_iterable(rows))
+    values, codes = [], codes.reshape(len(rows), -1).T.copy()
+    for column in codes:
+        used = np.bincount(column) > 0
+        values.append([everything[at] for at in np.flatnonzero(used).tolist()])
+        column[:] = (np.cumsum(used) - 1)[column]
+    return values, codes
 
 
 def label_counts(codes: Integers, labels: Integers, values: int, label_count: int) -> Integers:

@@ -1,31 +1,29 @@
 """IB1 beside TiMBL on the same files of Spanish role instances: speed, and agreement.
 
-    python tests/benchmarks/bench_memory.py ancora-3.0.1es.tar.xz [--features default]
+    THETAMAP_DATA=data python tests/benchmarks/bench_memory.py
 
 Both use one core, and both are timed in CPU seconds. "Labelling" leaves out what each takes to
 read and index the stored instances; "whole run" includes it.
 """
 
-import argparse
+import gc
 import os
 import subprocess
 import tempfile
 import time
 from pathlib import Path
 
-from thetamap.core.cli._shared import print_table
 from thetamap.core.memory.designs import read_features
 from thetamap.core.memory.ib1 import IB1
 from thetamap.core.memory.pool import atoms_of
 from thetamap.core.pipeline.ancora_corpus import read_documents
 from thetamap.core.pipeline.ancora_training import TrainingSet, TrainOptions
 
-SIZES = (20_000, 100_000)
+SIZES, QUERIES = (20_000, 100_000), 5000
 
 
-def instance_lines(corpus, features):
+def instance_lines(training, features):
     names = read_features(features)["role"]
-    training = TrainingSet(read_documents([corpus]), TrainOptions())
     instances = training.instances("role", atoms_of(names))
     return [
         " ".join("~".join(value.split()) for value in (*row, label)) + "\n"
@@ -35,7 +33,7 @@ def instance_lines(corpus, features):
 
 def columns(path):
     cells = [line.split() for line in path.read_text("utf-8").splitlines()]
-    return [each[:-1] for each in cells], [each[-1] for each in cells]
+    return cells, [each.pop() for each in cells]
 
 
 def ours(folder):
@@ -60,30 +58,30 @@ def timbl(folder):
     return columns(folder / "answers")[1], whole, whole - start_up
 
 
+def compare(stored, queries):
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for file, lines in {"stored": stored, "queries": queries, "one": queries[:1]}.items():
+            (folder / file).write_text("".join(lines), "utf-8")
+        mine, my_whole, my_part = ours(folder)
+        theirs, their_whole, their_part = timbl(folder)
+    same = sum(one == other for one, other in zip(mine, theirs, strict=True))
+    return (
+        f"{len(stored):,} | {QUERIES / my_part:,.0f} | {QUERIES / their_part:,.0f} | "
+        f"{their_part / my_part:.1f}× | {their_whole / my_whole:.1f}× | {same / QUERIES:.2%}"
+    )
+
+
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("--features", nargs="+", default=["published", "default"])
-    parser.add_argument("--queries", type=int, default=3000)
-    options = parser.parse_args()
-    rows = []
-    for features in options.features:
-        lines = instance_lines(options.corpus, features)
-        queries, stored = lines[-options.queries :], lines[: -options.queries]
+    corpus = Path(os.environ["THETAMAP_DATA"], "ancora-3.0.1es.tar.xz")
+    training = TrainingSet(read_documents([corpus]), TrainOptions())
+    gc.freeze()  # So that walking the corpus is not counted as IB1's time.
+    print("| Features | Stored | Ours a second | TiMBL | Labelling | Whole run | Same answer |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    for features in ("published", "default"):
+        lines = instance_lines(training, features)
         for size in SIZES:
-            with tempfile.TemporaryDirectory() as name:
-                folder = Path(name)
-                files = {"stored": stored[:size], "queries": queries, "one": queries[:1]}
-                for file, content in files.items():
-                    (folder / file).write_text("".join(content), "utf-8")
-                mine, my_whole, my_part = ours(folder)
-                theirs, their_whole, their_part = timbl(folder)
-            same = sum(one == other for one, other in zip(mine, theirs, strict=True))
-            rates = (round(len(queries) / each) for each in (my_part, their_part))
-            ratios = their_part / my_part, their_whole / my_whole
-            rows.append((features, len(files["stored"]), *rates, *ratios, 100 * same / len(mine)))
-    header = ("Features", "Stored", "Ours /s", "TiMBL /s", "Labelling ×", "Whole run ×", "Same %")
-    print_table(f"{options.queries:,} role instances", header, rows)
+            print(f"| {features} | {compare(lines[:size], lines[-QUERIES:])} |", flush=True)
 
 
 if __name__ == "__main__":
