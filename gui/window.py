@@ -41,10 +41,8 @@ class Window(QMainWindow):
         self.sidebar = Sidebar(self.results, self.commands)
         self.heading, self.sentence = Heading(state, self.commands), SentenceView(state)
         self.structure, self.alignment = StructurePane(state), AlignmentPane(state)
-        self.explanation, self.readings = (
-            ExplanationPane(state),
-            ReadingsPane(state, self.commands["choose_reading"]),
-        )
+        self.explanation = ExplanationPane(state)
+        self.readings = ReadingsPane(state, self.commands["choose_reading"])
         self.graph, self.lexicon = GraphPane(state), LexiconPane(state)
         self.similar, self.overview = SimilarPane(state), OverviewPane(state)
         self.corrections = Corrections(self.results, self.alignment)

@@ -65,6 +65,7 @@ class PathField(QWidget):
         self._title, self._mode = title, mode
         self.edit = QLineEdit(text, placeholderText=hint)
         self.edit.setAccessibleName(title)
+        self.setFocusPolicy(self.edit.focusPolicy())  # Or its label's Alt key would pass it by.
         self.setFocusProxy(self.edit)
         choosers = {"Files…": self._add_files, "Folder…": self._add_folder}
         buttons = []

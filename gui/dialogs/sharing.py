@@ -92,6 +92,7 @@ class AgreementDialog(Dialog):
             rows.append(Row(score.layer, cells(score.layer, f"{score.items:,}", observed, kappa)))
         self.table.show_rows(rows)
         self.lay_out(card(self.table), width=58, lines=10)
+        self.go.setFocus()
 
     def submit(self) -> None:
         if self._found.disagreements:

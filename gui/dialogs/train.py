@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from thetamap.core.errors import InputError
@@ -152,9 +153,11 @@ class TrainDialog(Dialog):
         return partial(training.english, inputs, self.annotation.paths, options)
 
     def _lock(self, locked: bool) -> None:
-        self._form.setEnabled(not locked)
+        """While it trains, the dialog shrinks to its gauge, to be out of the way."""
+        self._form.setVisible(not locked)
         self.buttons.setVisible(not locked)
         self.go.setEnabled(not locked)
+        self.adjustSize()
 
     def _finish(self, model: Path, report: training.Report) -> None:
         settings = self.inference.values | {"model": str(model)}
@@ -176,7 +179,10 @@ class TrainedDialog(Dialog):
         self.table: Table[str] = Table("Report", (Column("", 30, 1), Column("", 10)))
         rows = [Row(name, (cell(name), cell(f"{count:,}", right=True))) for name, count in report]
         self.table.show_rows(rows)
-        self.lay_out(card(self.table), lines=len(rows) + 7)
+        self.lay_out(card(self.table), lines=len(rows) + 6)
+        self.go.setFocus()
+        # It may come while keys are being pressed that are meant for the window.
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
 
     def submit(self) -> None:
         preferences.update(**self._settings)

@@ -108,12 +108,8 @@ class OverviewPane(Pane):
         self.invalidate()
 
     def refresh(self) -> None:
-        project, verb, scope, layer = (
-            self.state.project,
-            self.state.verb,
-            self.scope.value,
-            self._layer,
-        )
+        project, verb = self.state.project, self.state.verb
+        scope, layer = self.scope.value, self._layer
         lemma = self.state.browsed or (verb.lemma if verb else None)
         lemma = lemma if scope == "Verb" else None
         verb_class = verb.verb_class.value if verb and scope == "Class" else None

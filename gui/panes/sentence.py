@@ -35,7 +35,6 @@ class SentenceView(QAbstractScrollArea):
         self._pressed = Selection()
         self.setAccessibleName("Sentence")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setMinimumHeight(2 * theme.line_height())
         self.viewport().setCursor(Qt.CursorShape.IBeamCursor)
         self.verticalScrollBar().setSingleStep(theme.line_height())
         state.selection_changed.connect(self._follow)
@@ -56,7 +55,7 @@ class SentenceView(QAbstractScrollArea):
         self.viewport().update()
 
     def _set_words(self) -> None:
-        """In smaller type if they would not fit, and with a scroll bar if they still do not."""
+        """Words that do not fit are set smaller. Then the view grows, and then it scrolls."""
         if not (passage := self.state.passage):
             return
         room = self.viewport().height()
@@ -64,9 +63,11 @@ class SentenceView(QAbstractScrollArea):
             self.setting = Setting(passage, compact)
             # Room is always left for the scroll bar, so that it moves no word when it comes.
             self.setting.break_lines(self.width() - 8, _MARGIN)
-            if not (excess := max(0, int(self.setting.height) - room - 6)):
+            if (needed := int(self.setting.height) - 4) <= room:
                 break
-        self.verticalScrollBar().setRange(0, excess)
+        least, most = (lines * theme.line_height() for lines in (2, 7))
+        self.setMinimumHeight(min(max(needed, least), most) if compact else least)
+        self.verticalScrollBar().setRange(0, max(0, needed - room))
         self.verticalScrollBar().setPageStep(room)
 
     def _select(self, caret: int, extend: bool, keep_verb: bool = True) -> None:

@@ -168,7 +168,10 @@ def test_annotation_stands_beside_prediction_and_a_slot_is_realigned(user, tmp_p
 def test_settings_are_checked_kept_and_applied(user, tmp_path):
     user.command("settings")
     user.dialog.parser.setCurrentIndex(1)
-    user.dialog.grammar.edit.setText(str(tmp_path / "erg.dat"))
+    user.dialog.activateWindow()
+    user.wait(user.dialog.isActiveWindow)
+    user.press("Alt+G")
+    user.type(str(tmp_path / "erg.dat"))
     user.confirm()
     assert "erg.dat" in user.dialog.problem.text()
     user.dialog.parser.setCurrentIndex(0)

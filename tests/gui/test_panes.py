@@ -220,13 +220,18 @@ def test_hits_are_sorted_and_so_are_those_of_the_next_search(user):
 def test_a_long_sentence_is_set_smaller_so_that_all_of_it_shows(start, tmp_path):
     path, view = tmp_path / "long.ace", (user := start()).window.sentence
     mrs = "[ LTOP: h0 INDEX: e2 RELS: < [ _rain_v_1<3:9> LBL: h1 ARG0: e2 ] > ]"
-    path.write_text("".join(f"SENT: It rained{' and on' * n}.\n{mrs}\n\n" for n in range(0, 60, 3)))
+    path.write_text(
+        "".join(f"SENT: It rained{' and on' * n}.\n{mrs}\n\n" for n in range(0, 200, 8))
+    )
     user.open(path)
-    fonts = set()
+    fonts, usual = set(), view.height()
     while not view.verticalScrollBar().maximum():
         fonts.add(view.setting.font)
         user.press("J")
     assert fonts == {"word", "small word"}
+    assert view.height() > usual
+    user.window.results.go(0)
+    user.wait(lambda: view.height() == usual)
 
 
 def test_hidden_panes_do_no_work(user):

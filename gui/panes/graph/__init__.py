@@ -33,11 +33,8 @@ class GraphPane(Pane):
         self.setLayout(column(tools, self.canvas))
 
     def refresh(self) -> None:
-        passage, selection, show = (
-            self.state.passage,
-            self.state.selection,
-            self.canvas.show_drawing,
-        )
+        passage, selection = self.state.passage, self.state.selection
+        show = self.canvas.show_drawing
         ask = partial(self.state.workers.ask, "graph", failed=partial(show, None))
         self.state.workers.forget("graph")
         if not passage:

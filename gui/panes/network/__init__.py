@@ -19,7 +19,7 @@ from thetamap.gui.table import Table
 from thetamap.gui.widgets import Line, Switch, button, column, panel, row, split
 
 if TYPE_CHECKING:
-    from thetamap.core.bayes.network import Explanation, Network
+    from thetamap.core.bayes.network import Explanation, Network, Node
 
 WHY, VALUES, TABLE = "Why this class?", "Values", "Table"
 _KINDS = f"{PICTURES};;BIF (*.bif);;XMLBIF (*.xmlbif);;Hugin NET (*.net)"
@@ -45,7 +45,7 @@ class NetworkView(QWidget):
         self._node: str | None = None
         self.canvas, self.verb = Canvas("Network"), VerbBox(state)
         self.legend, self.caption = Line(), Line()
-        self.side = Switch([WHY, VALUES, TABLE], self._show_side)
+        self.side = Switch([WHY, VALUES, TABLE], self._turn_side)
         self.table: Table[str | None] = Table("Details of the network", tables.REASONS)
         self.reset = button(
             "Release all", lambda: self._infer({}), tip="Back to this instance’s evidence"
@@ -79,16 +79,24 @@ class NetworkView(QWidget):
         self.side.set_value(WHY)
         self._show_side()
 
+    def _turn_side(self) -> None:
+        """Until a node is clicked, values and table are those of the last that is lit."""
+        if self._node is None and self.side.value != WHY:
+            labels = (node.name for node in self._lit() if node.kind != "cue")
+            self._node = next(reversed([*labels]), None)
+        self.redraw()
+
+    def _lit(self) -> "list[Node]":
+        """The nodes of the selected argument, or else the class."""
+        nodes = self.inference.network.nodes.values() if self.inference else ()
+        if self.state.browsed or (argument := self.state.selection.argument) is None:
+            return [node for node in nodes if node.kind == "class"]
+        return [node for node in nodes if node.argument == argument]
+
     def redraw(self) -> None:
         if not (inference := self.inference):
             return
-        argument, nodes = self.state.selection.argument, inference.network.nodes.values()
-        if self.state.browsed:
-            lit = set()
-        elif argument is None:
-            lit = {node.name for node in nodes if node.kind == "class"}
-        else:
-            lit = {node.name for node in nodes if node.argument == argument}
+        lit = {node.name for node in self._lit()}
         self.canvas.show_drawing(NetworkDrawing(inference, lit, self._node))
         legend = [
             Run(f" {inference.network.verb}", "strong"),
@@ -103,12 +111,8 @@ class NetworkView(QWidget):
         self._show_side()
 
     def _show_side(self) -> None:
-        inference, explanation, node, verb = (
-            self.inference,
-            self._explanation,
-            self._node,
-            self.state.verb,
-        )
+        inference, explanation = self.inference, self._explanation
+        node, verb = self._node, self.state.verb
         self.caption.show_runs([])
         self.table.hint = "Click a node’s title to see its values and its table." * bool(inference)
         if not inference or not explanation or (self.side.value != WHY and node is None):
