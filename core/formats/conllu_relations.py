@@ -59,7 +59,7 @@ def restructure(words: Sequence[Word]) -> None:
                 word.tag = "cs"
         if word.relation == "case" and word.tag[:1] != "c":
             word.tag = word.tag if word.tag[:1] == "s" else "sps00"
-    for step in (_raise_copula, _fold_periphrasis, _raise_preposition):
+    for step in (_raise_copula, _link_auxiliary, _fold_periphrasis, _raise_preposition):
         for index in range(len(words)):
             step(index, words, children)
     names = [_name(index, words, children) for index in range(len(words))]
@@ -128,12 +128,21 @@ def _belongs_to_attribute(
     return relation not in _CLAUSAL and word.form != "."
 
 
+def _link_auxiliary(index: int, words: Sequence[Word], children: list[list[int]]) -> None:
+    """In "ha de venir", "de" belongs to the verb group and does not open the clause."""
+    after_auxiliary = False
+    for child in sorted(each for each in children[index] if each < index):
+        if after_auxiliary and words[child].relation in ("mark", "case"):
+            words[child].relation = "link"
+        after_auxiliary = after_auxiliary or _base(words[child]) == "aux"
+
+
 def _fold_periphrasis(index: int, words: Sequence[Word], children: list[list[int]]) -> None:
     word, head = words[index], words[index].head
     if head is None or head > index or _base(word) not in ("xcomp", "advcl", "conj", "ccomp"):
         return
     links = [each for each in children[index] if head < each < index]
-    if any(_base(words[each]) not in ("mark", "case", "cc", "aux") for each in links):
+    if any(_base(words[each]) not in ("mark", "case", "cc", "aux", "link") for each in links):
         return
     phrase = "_".join(words[each].lemma for each in (head, *links) if words[each].tag[:1] != "v")
     phrase = "_".join(filter(None, (words[head].lemma, phrase)))

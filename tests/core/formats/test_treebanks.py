@@ -179,6 +179,11 @@ def test_a_copula_before_a_clause_is_no_passive(saved):
     ]
 
 
+def test_a_preposition_after_an_auxiliary_is_in_the_verb_group(saved):
+    words = "Ana Ana PROPN 4 nsubj", "ha haber AUX 4 aux", "de de ADP 4 mark", "ir ir VERB 0 root"
+    assert clauses(read(saved("conllu", universal(*words)), "es")) == [("ha de ir", ["suj Ana"])]
+
+
 def test_a_free_relative_has_its_role_on_its_verb(saved):
     text = universal(
         *("El el DET 4 nsubj", "que que PRON 3 nsubj", "canta cantar VERB 1 acl:relcl"),
