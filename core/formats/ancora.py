@@ -1,10 +1,8 @@
 """AnCora XML: constituents with functions, and with or without roles and verb classes."""
 
-import io
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from typing import cast
 from xml.etree import ElementTree
 from xml.parsers import expat
 
@@ -35,7 +33,7 @@ def _elements(path: Path) -> Iterator[ElementTree.Element]:
     """The root as soon as it opens, then each sentence, which is not kept."""
     with open_text(path) as stream:
         # The bytes, since XML declares its own encoding.
-        events = ElementTree.iterparse(cast(io.TextIOWrapper, stream).buffer, ("start", "end"))
+        events = ElementTree.iterparse(stream.buffer, ("start", "end"))
         depth = held = 0
         try:
             for event, element in events:

@@ -37,7 +37,7 @@ def universal_rows(syntax: Syntax) -> dict[int, list[str]]:
         if tokens[clause.verb].lemma in ("ser", "ésser", "estar")
     }
     # The word that takes each token's place: a preposition's object, a copula's attribute.
-    places = {}
+    places: dict[int, int] = {}
     for index in reversed(tree.top_down):
         content = attributes.get(index, tree.content_word(index))
         places[index] = places.get(content, content)

@@ -43,11 +43,10 @@ class Classifier:
         design: Design | None,
         progress: Progress,
     ) -> "Classifier":
-        progress("Storing instances", 0, None)
-        memory = IB1(instances.only(features), instances.labels, Options(k=k))
-        linear = design and fit_linear(
-            design, instances.rows, instances.names, instances.labels, progress
-        )
+        memory = IB1(instances.only(features, progress), instances.labels, Options(k=k))
+        if design is None:
+            return cls(tuple(features), memory, None)
+        linear = fit_linear(design, instances.rows, instances.names, instances.labels, progress)
         return cls(tuple(features), memory, linear)
 
     @property

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from thetamap.core.memory.clause_view import ABSENT, ClauseView, Words, function_of
 from thetamap.core.memory.lexicon import Lexicon
 from thetamap.core.memory.linear import Design, Linear, fit_linear
-from thetamap.core.memory.pool import RowMaker, atoms_of
+from thetamap.core.memory.pool import Row, RowMaker, atoms_of
 from thetamap.core.progress import Progress
 from thetamap.core.records import replace
 from thetamap.core.syntax import Sibling, Syntax
@@ -30,8 +30,11 @@ _TRUST = 3
 
 
 def fit_functions(views: Iterable[ClauseView], progress: Progress) -> Linear | None:
-    rows, labels = [], []
-    for view in views:
+    rows: list[Row] = []
+    labels: list[str] = []
+    for done, view in enumerate(views):
+        if done % 1000 == 0:
+            progress("Extracting function features", done, None)
         siblings = [
             each
             for each in view.siblings

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from thetamap.core.memory.clause_view import ClauseView
 from thetamap.core.memory.labels import NONE, joined
 from thetamap.core.memory.lexicon import Fact, Lexicon, class_facts, role_facts
-from thetamap.core.memory.pool import Row, RowMaker, Task, describer, narrowed
+from thetamap.core.memory.pool import Row, RowMaker, Task, describer, in_pieces, narrowed
 from thetamap.core.progress import Progress, silent
 from thetamap.core.records import AnnotatedSpan, Proposition
 from thetamap.core.syntax import Clause, Sibling, Syntax
@@ -43,8 +43,9 @@ class Instances:
     labels: list[str]
     documents: list[int]
 
-    def only(self, names: Sequence[str]) -> list[Row]:
-        return narrowed(self.rows, self.names, names)
+    def only(self, names: Sequence[str], progress: Progress = silent) -> list[Row]:
+        pieces = in_pieces(self.rows, progress)
+        return [row for piece in pieces for row in narrowed(piece, self.names, names)]
 
 
 def aligned(syntax: Syntax, clause: Clause, proposition: Proposition) -> dict[int, AnnotatedSpan]:

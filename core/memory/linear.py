@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from thetamap.core.memory.pool import Row, parts_of
+from thetamap.core.memory.pool import Row, in_pieces, parts_of
 from thetamap.core.memory.values import Floats, Integers, encode
 from thetamap.core.progress import Progress
 
@@ -110,9 +110,10 @@ def fit_linear(
     progress: Progress,
 ) -> Linear:
     known, answers = encode(labels)
-    keys = _keys(design, rows, names)
+    keys = np.concatenate([_keys(design, piece, names) for piece in in_pieces(rows, progress)])
     experts, expert_of = encode(_experts(design, rows, names))
-    allowed, tables = {}, [np.zeros((3, 1), np.int64)]
+    allowed = {}
+    tables: list[Integers] = [np.zeros((3, 1), np.int64)]
     for number, expert in enumerate(experts):
         mine = expert_of == number
         allowed[expert] = np.unique(answers[mine]).tolist()
@@ -138,6 +139,7 @@ def _machines(keys: Integers, answers: Integers, cost: float, progress: Progress
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC
 
+    progress("Fitting linear models", 0, None)
     distinct, places, counts = np.unique(keys, return_inverse=True, return_counts=True)
     common = counts >= (_LEAST_COUNT if len(keys) > _SMALL_CORPUS else 1)
     kept = common[places]
@@ -146,7 +148,8 @@ def _machines(keys: Integers, answers: Integers, cost: float, progress: Progress
     machine = LinearSVC(
         C=cost, dual=True, tol=0.1, max_iter=60, fit_intercept=False, random_state=0
     )
-    tables, labels = [], np.unique(answers)
+    tables: list[Integers] = []
+    labels = np.unique(answers)
     for done, label in enumerate(labels):
         progress("Fitting linear models", done, len(labels))
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):

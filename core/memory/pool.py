@@ -1,6 +1,6 @@
 """Which features each task may use, and rows of their values."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from sys import intern
 from typing import Literal
 
@@ -8,10 +8,12 @@ from thetamap.core.errors import InputError
 from thetamap.core.memory.clause_view import ABSENT, ClauseView
 from thetamap.core.memory.features import EXTRACTORS, Extractor
 from thetamap.core.memory.lexicon import ALLOWS, SIBLING_HABITS, VERB_HABITS, Lexicon
+from thetamap.core.progress import Progress
 from thetamap.core.syntax import Sibling
 
 Task = Literal["role", "class"]
 Row = tuple[str, ...]
+_PIECE = 2000
 
 GROUPS = {
     **{name: each.group for each in EXTRACTORS for name in each.names},
@@ -74,8 +76,15 @@ def narrowed(rows: Sequence[Row], names: Sequence[str], wanted: Sequence[str]) -
     return list(zip(*made, strict=True))
 
 
+def in_pieces(rows: Sequence[Row], progress: Progress) -> Iterator[Sequence[Row]]:
+    """Few enough at a time to stay in the processor's cache, and for a quick cancel."""
+    for start in range(0, len(rows), _PIECE):
+        progress("Storing instances", start, len(rows))
+        yield rows[start : start + _PIECE]
+
+
 def describer(view: ClauseView) -> Sibling | None:
-    """The sibling whose features describe a verb. The subject measures best, if there is one."""
+    """The sibling whose features describe a verb. Of all siblings, the subject measures best."""
     return view.first_with.get("suj")
 
 

@@ -43,7 +43,7 @@ def cutoffs(distances: Integers, k: int) -> Integers:
         done = reached[:, -1]
         limits[waiting[done]] = start[done, reached[done].argmax(axis=1)]
         waiting = waiting[~done]
-    return np.minimum(limits, FAR - 1)
+    return limits.clip(max=FAR - 1)
 
 
 class Index:

@@ -78,7 +78,8 @@ def select(
             checkpoint()
         return 100 * known[key] / validation.tested
 
-    chosen, steps = list(basic), []
+    chosen = list(basic)
+    steps: list[Step] = []
     start = best = trial(chosen[:-1], chosen[-1])
     for number in range(1, search.passes + 1):
         stage, before = f"Selecting features, pass {number}", len(steps)

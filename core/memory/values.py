@@ -113,4 +113,5 @@ class ValueDistances:
             else:
                 shared = _xlogx(ours + theirs) - self._own[labels] - _xlogx(ours)
                 distances = 1 - shared.sum(axis=0) / 2
-        return np.rint(distances * self.unit).astype(np.int32)
+        row: Integers = np.rint(distances * self.unit).astype(np.int32)
+        return row

@@ -42,7 +42,7 @@ def select_features(
         if not atoms.rows:  # A corpus without classes.
             selections[task] = Selection(basic, 0, ())
             continue
-        instances = Instances(names, atoms.only(names), atoms.labels, atoms.documents)
+        instances = Instances(names, atoms.only(names, progress), atoms.labels, atoms.documents)
         known = trials.setdefault(fingerprint(instances, search), {})
         selections[task] = select(instances, basic, search, known, save, _naming(task, progress))
     results = {str(task): asdict(each) for task, each in selections.items()}
