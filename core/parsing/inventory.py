@@ -55,7 +55,7 @@ class Inventory(Struct, dict=True):
     roles: dict[str, str]
     """For each predicate, the roles that the SEM-I allows it, as in ``ARG1:x ARG2:xh?``."""
     tokenizer: str
-    bare: dict[str, float] = {}
+    bare: dict[str, float]
     """For verbs and their senses, the share of uses without the sense's particle."""
 
     @cached_property
