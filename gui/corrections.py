@@ -58,6 +58,7 @@ class Corrections:
         sentence, place, _ = target
         label = edits.label_of(verb, self.state.argument, layer)
         with self.state.reporting():
+            self.state.project.teach(verb.lemma)
             engine = self.state.project.engine
             choices = engine.choices(sentence, place.reading, verb, argument, layer)
             self._choose(

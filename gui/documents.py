@@ -199,7 +199,7 @@ def _untitled() -> Project:
 
 
 def _warmed(project: Project) -> Project:
-    """An edited sentence needs the model. Load it here, so that the UI thread does not wait."""
+    """Refreshing the first sentence may need the model, which must not load on the UI thread."""
     if len(project):
         project.sentence(project.last_edited or 0)
     return project

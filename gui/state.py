@@ -12,8 +12,8 @@ from thetamap.core.records import Argument, Predicate
 from thetamap.gui.passage import Passage, Selection
 from thetamap.gui.workers import Workers
 
-_BULK = 200
-"""A step with more edits than this is taken on a worker."""
+_BULK = 5
+"""A step in more sentences than this is taken on a worker."""
 
 
 class State(QObject):
@@ -113,6 +113,7 @@ class State(QObject):
             elif place.reading != passage.reading:
                 passage = Passage(passage.sentence, place.reading)
             self.number, self.passage = place.sentence, passage
+            self.workers.ask("teach", self._teaching())
             self.select(passage.at(place.verb, place.argument))
 
     def reload(self) -> None:
@@ -147,7 +148,7 @@ class State(QObject):
             if then:
                 then()
 
-        self._write(step.description, len(step.edits), lambda p: project.apply(step, p), done)
+        self._write(step.description, step.size, lambda p: project.apply(step, p), done)
 
     def move_file(self, move: Callable[[Progress], object], done: Callable[[], object]) -> None:
         """Copy the project elsewhere. An edit made meanwhile would be left behind, so none is."""
@@ -198,10 +199,22 @@ class State(QObject):
         if not self.may_write():
             return
         if size > _BULK:
-            self.workers.run(title, write, done)
+            teach = self._teaching()
+
+            def work(progress: Progress) -> list[int]:
+                changed = write(progress)
+                teach()
+                return changed
+
+            self.workers.run(title, work, done)
         else:
             with self.reporting():
                 done(write(silent))
+
+    def _teaching(self) -> Callable[[], object]:
+        """Work that brings this sentence's networks up to date, so that no edit waits for that."""
+        project, verbs = self.project, self.passage.verbs if self.passage else ()
+        return lambda: [project.teach(verb.lemma) for verb in verbs if project]
 
     def _catch_up(self) -> None:
         if (project := self.project) is None or project.read_only or self._is_moving:

@@ -55,6 +55,11 @@ class Step(NamedTuple):
     description: str
     edits: tuple[Edit, ...] = ()
 
+    @property
+    def size(self) -> int:
+        """In sentences."""
+        return len({(edit.document, edit.position) for edit in self.edits})
+
 
 def label_of(verb: Predicate, argument: Argument | None, layer: Layer) -> Label:
     if layer == "class":

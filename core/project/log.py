@@ -18,7 +18,7 @@ def push(db: Connection, step: Step) -> list[Edit]:
     db.execute("DELETE FROM edits WHERE step > ?", (head,))
     db.execute("DELETE FROM steps WHERE id > ?", (head,))
     time = datetime.now(UTC).isoformat(timespec="seconds")
-    row = head + 1, step.description, len(step.edits), time
+    row = head + 1, step.description, step.size, time
     db.execute("INSERT INTO steps VALUES (?, ?, ?, ?)", row)
     add(db, head + 1, step.edits)
     set_meta(db, "head", head + 1)

@@ -154,7 +154,9 @@ class Project:
     def sentence(self, number: int) -> Sentence:
         """With its edits laid over it, its suggestions fresh, and its chosen reading first."""
         with self.database.reading() as db:
-            return self._teacher.refreshed(db, number)[0]
+            if is_stale(db, number):
+                return self._teacher.refreshed(db, number)[0]
+            return shelf.shown(db, number)
 
     def sentences(
         self, numbers: Sequence[int] | None = None, progress: Progress = silent
@@ -163,12 +165,7 @@ class Project:
         numbers = range(len(self)) if numbers is None else numbers
         for done, number in enumerate(numbers):
             progress("Reading sentences", done, len(numbers))
-            with self.database.reading() as db:
-                stale = is_stale(db, number)
-                sentence = (
-                    self._teacher.refreshed(db, number)[0] if stale else shelf.shown(db, number)
-                )
-            yield sentence
+            yield self.sentence(number)
 
     def append(self, sentences: Iterable[Sentence]) -> list[int]:
         """Add labelled sentences, and return their numbers."""
@@ -214,7 +211,7 @@ class Project:
         return self._neighbour(forward=True)[1]
 
     def teach(self, lemma: str) -> None:
-        """Bring a verb's network in `engine` up to date, as reading one of its sentences does."""
+        """Bring a verb's network in `engine` up to date, before asking it anything."""
         with self.database.reading() as db:
             self._teacher.teach(db, lemma)
 

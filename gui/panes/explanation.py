@@ -92,5 +92,6 @@ def _of_instance(
 ) -> tuple[Any, Inference | None]:
     from thetamap.core.bayes.network import Explanation
 
+    project.teach(verb.lemma)
     explanation = project.engine.explain(passage.sentence, passage.reading, verb)
     return explanation, infer(explanation, {}) if isinstance(explanation, Explanation) else None

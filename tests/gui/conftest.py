@@ -12,7 +12,7 @@ from thetamap.gui.window import Window
 CLAUSES = [
     ("child", "broke", "break", "vase"),
     ("storm", "broke", "break", "window"),
-    ("farmer", "expected", "expect", "rain"),
+    ("farmer", "admired", "admire", "rain"),  # It has one class, whatever the model.
     ("cook", "opened", "open", "door"),
     ("boy", "broke", "break", "plate"),
 ]

@@ -16,16 +16,17 @@ def test_open_select_correct_undo_redo_reopen_export(start, corpus, tmp_path):
 
     user.click_row(user.window.sidebar.table, 2, 1)
     user.click_word("rain")
-    assert user.state.argument.role.value == "Theme"
+    assert user.state.argument.role.value == "Stimulus"
 
-    user.enter("R", "stimulus")
-    assert user.state.argument.role.user == "Stimulus"
-    assert "Stimulus" in user.window.alignment.table.texts()[2]
+    user.enter("R", "topic")
+    assert user.state.argument.role.user == "Topic"
+    assert "Topic" in user.window.alignment.table.texts()[2]
 
     user.press("Ctrl+Z")
-    assert (user.state.argument.role.value, user.state.argument.role.source) == ("Theme", "model")
+    role = user.state.argument.role
+    assert (role.value, role.source) == ("Stimulus", "model")
     user.press("Ctrl+Shift+Z")
-    assert user.state.argument.role.value == "Stimulus"
+    assert user.state.argument.role.value == "Topic"
 
     user.will_pick(tmp_path / "work")
     user.press("Ctrl+S")
@@ -40,11 +41,10 @@ def test_open_select_correct_undo_redo_reopen_export(start, corpus, tmp_path):
         json.loads(line) for line in (tmp_path / "out.jsonl").read_text("utf-8").splitlines()
     ]
     argument = records[2]["parses"][0]["predicates"][0]["arguments"][1]
-    assert (argument["role"], argument["role_source"]) == ("Stimulus", "user")
+    assert (argument["role"], argument["role_source"]) == ("Topic", "user")
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as table:
-        assert [row["role"] for row in csv.DictReader(table) if row["role_source"] == "user"] == [
-            "Stimulus"
-        ]
+        mine = [row["role"] for row in csv.DictReader(table) if row["role_source"] == "user"]
+    assert mine == ["Topic"]
 
     user.press("Ctrl+Z")  # The history has outlived the window, and leads back to the sentence.
     assert user.state.number == 2
@@ -54,9 +54,10 @@ def test_open_select_correct_undo_redo_reopen_export(start, corpus, tmp_path):
 def test_choices_are_ranked_with_the_class_s_own_roles_first(user):
     user.press("J", "J", "S", "R")
     names = [row[1] for row in user.focus.parent().table.texts()]
-    assert names[:3] == ["Experiencer", "Theme", "none"]
+    assert names[0] == "Experiencer"
+    assert set(names[1 : names.index("none")]) == {"Stimulus", "Attribute"}
     user.press("2")
-    assert user.state.argument.role.user == "Theme"
+    assert user.state.argument.role.user == names[1]
 
 
 def test_a_label_is_changed_in_place_and_can_be_withdrawn(user):
@@ -145,7 +146,7 @@ def test_a_correction_refreshes_the_verb_s_other_sentences(user):
         return label.model, label.probability
 
     before = opinion()
-    user.enter("C", "split-23.2")
+    user.enter("C", "hurt-40.8.3")
     assert opinion() != before
 
 

@@ -170,10 +170,10 @@ def test_a_typed_sentence_gets_ranked_readings_and_says_what_parsed_it(user):
 def test_the_lexicon_shows_the_class(user):
     user.press("J", "J", "4")
     lexicon = user.window.lexicon
-    assert lexicon.title.text == "wish-62"
-    assert any("_expect_v_1" in row[0] for row in lexicon.classes.texts())
+    assert lexicon.title.text == "admire-31.2"
+    assert any("_admire_v_1" in row[0] for row in lexicon.classes.texts())
     shown = " ".join(row[0] for row in lexicon.details.texts())
-    assert all(part in shown for part in ("Experiencer", "NP V NP", "wish"))
+    assert all(part in shown for part in ("Experiencer", "NP V NP", "adore"))
 
 
 def test_similar_instances_lead_to_their_sentences(user):
@@ -213,7 +213,7 @@ def test_hits_are_sorted_and_so_are_those_of_the_next_search(user):
     user.window.commands.menus["sort"].actions()[-1].trigger()  # By text.
     user.wait()
     assert subjects() == ["boy", "child", "storm"]
-    user.enter("Ctrl+F", "lemma:expect|open")
+    user.enter("Ctrl+F", "lemma:admire|open")
     assert subjects() == ["cook", "farmer"]
 
 
