@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from PySide6.QtCore import QObject
@@ -16,7 +16,7 @@ from thetamap.core import api, formats
 from thetamap.core.errors import InputError
 from thetamap.core.pipeline.engine import Engine
 from thetamap.core.progress import Progress
-from thetamap.core.project import Project, Unsaved, recoverable
+from thetamap.core.project import Project, Unsaved, recoverable, save
 from thetamap.core.project.bulk import counted
 from thetamap.core.project.store import drafts_folder
 from thetamap.core.records import Sentence
@@ -63,9 +63,13 @@ class Documents(QObject):
             )
             if len(paths) == 1:
                 _remember_recent(paths[0])
-            if fingerprint != self._fingerprint:
+            if fingerprint and not self._fingerprint:
                 self.add(paths, fingerprint)
-            if visit and not is_sample:
+            if self._fingerprint not in ("", fingerprint):
+                message = "The corpus has changed since this work. Your edits can follow it."
+                again = partial(self._read_again, paths, fingerprint)
+                self.state.offered.emit(message, "Read it again", again)
+            elif visit and not is_sample:
                 where = "" if project.is_untitled else f", in {project.path}"
                 message = f"You have worked on this corpus before, and this is that work{where}."
                 self.state.offered.emit(message, "Start afresh", partial(self.open, paths, True))
@@ -105,22 +109,16 @@ class Documents(QObject):
         state, project = self.state, self.state.project
         if project is None:
             return
-        stored = preferences.load()
-        settings = stored.settings()
 
         def work(progress: Progress) -> tuple[int, int]:
             count = errors = 0
             if not fingerprint:
                 project.note_work()
-            own = replace(settings, model=project.engine.settings.model)
-            with closing(Engine(own, lambda: progress("Labelling", count, None))) as engine:
-                for batch in _batches(api.read(*paths, lines=stored.lines)):
-                    labelled = engine.label(batch)
-                    progress("Labelling", count, None)
-                    project.append(labelled)
-                    count += len(batch)
-                    errors += sum(each.error is not None for each in labelled)
-                    state.workers.post(state.note_growth)
+            for batch in _labelled(paths, project, progress):
+                project.append(batch)
+                count += len(batch)
+                errors += sum(each.error is not None for each in batch)
+                state.workers.post(state.note_growth)
             return count, errors
 
         def done(counts: tuple[int, int]) -> None:
@@ -130,6 +128,22 @@ class Documents(QObject):
             state.noticed.emit(f"Read {counted(counts[0], 'sentence')}{unread}")
 
         state.workers.run("Labelling", work, done, state.contents_changed.emit)
+
+    def _read_again(self, paths: Sequence[Path], fingerprint: str) -> None:
+        """The corpus as it is now takes the place of the sentences, under the same edits."""
+        if (project := self.state.project) is None:
+            return
+
+        def work(progress: Progress) -> None:
+            sentences = chain.from_iterable(_labelled(paths, project, progress))
+            save(sentences, project.path, project.model)
+
+        def done(_: None) -> None:
+            self._fingerprint = fingerprint
+            self._remember_visit()
+            self.state.start_over()
+
+        self.state.workers.run("Labelling", work, done)
 
     def save_as(self, path: Path) -> None:
         if (project := self.state.project) is None:
@@ -205,12 +219,22 @@ def _warmed(project: Project) -> Project:
     return project
 
 
-def _batches(sentences: Iterator[Sentence]) -> Iterator[list[Sentence]]:
-    """One sentence first, so that it shows at once."""
-    size = 1
-    while batch := list(islice(sentences, size)):
-        yield batch
-        size = min(4 * size, 32)
+def _labelled(
+    paths: Sequence[Path], project: Project, progress: Progress
+) -> Iterator[list[Sentence]]:
+    """By the project's model, in batches. The first is one sentence, so that it shows at once."""
+    stored, count = preferences.load(), 0
+    sentences = api.read(*paths, lines=stored.lines)
+    settings = replace(stored.settings(), model=project.engine.settings.model)
+
+    def report() -> None:
+        progress("Labelling", count, None)
+
+    with closing(Engine(settings, report)) as engine:
+        while batch := list(islice(sentences, min(3 * count + 1, 32))):
+            report()
+            yield engine.label(batch)
+            count += len(batch)
 
 
 def _title(paths: Sequence[Path]) -> str:

@@ -42,6 +42,7 @@ class State(QObject):
         self.browsed: str | None = None
         """A verb that the lower panes show in place of the selected one."""
         self._is_moving = False
+        self._size = 0
         self.workers = Workers(self)
         self.workers.failed.connect(self.failed)
         self._last_edited: dict[int, Place] = {}
@@ -86,14 +87,19 @@ class State(QObject):
         if self.project is not None:
             with self.reporting():
                 self.project.close()
-        self.project, self.number, self.passage = project, None, None
-        self._is_moving = False
+        self.project, self._is_moving = project, False
+        self.start_over()
+        if project is not None:
+            self._watch.start()
+
+    def start_over(self) -> None:
+        """Forget every place in the project, since its sentences are others now."""
+        self.number = self.passage = None
+        self._size = 0
         self._last_edited.clear()
         self.select(Selection())
         self.project_changed.emit()
-        if project is not None:
-            self._watch.start()
-            self._catching_up.start()
+        self._catching_up.start()
 
     def select(self, selection: Selection) -> None:
         self.selection, self.browsed = selection, None
@@ -229,6 +235,11 @@ class State(QObject):
         self.workers.ask("catch up", lambda: project.catch_up(0.02), done)
 
     def _notice_other_windows(self) -> None:
+        if self.project is None or self._is_moving:
+            return
         with self.reporting():
-            if self.project and not self._is_moving and self.project.changed_elsewhere():
+            before, self._size = self._size, len(self.project)
+            if self._size < max(before, (self.number or -1) + 1):
+                self.start_over()  # A command has labelled a shorter corpus into it.
+            elif self.project.changed_elsewhere():
                 self.reload()

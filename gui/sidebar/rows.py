@@ -25,6 +25,8 @@ def make_row(project: Project, results: Results, at: int) -> Row[int]:
 
 def _row(project: Project, results: Results, at: int) -> Row[int]:
     place = results.place(at)
+    if place.sentence >= len(project):  # Until the window notices that the project has shrunk.
+        return Row(at, ())
     if results.kind == "all":
         return Row(at, _sentence_cells(*project.rows_of([place.sentence])))
     (line,) = search.concordance(project, [place], results.query)

@@ -9,6 +9,7 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
+from thetamap.core.project import save
 from thetamap.gui import libraries, preferences
 from thetamap.gui.commands import MENUS
 
@@ -88,6 +89,27 @@ def test_work_with_no_name_is_offered_at_the_next_start_though_its_corpus_is_gon
     user.window.banner.offer.click()
     user.wait()
     assert user.state.verb.status == "flagged"
+
+
+def test_edits_follow_a_corpus_that_has_changed(start, user, corpus):
+    user.press("J", "J", "J", "J", "F")
+    user.window.close()
+    corpus.write_text(corpus.read_text("utf-8").split("\n\n", 2)[2], "utf-8")
+    user = start().open(corpus)
+    assert ("has changed" in user.banner, len(user.state.project)) == (True, 5)
+    user.window.banner.offer.click()
+    user.wait()
+    assert [row.status for row in user.state.project.rows(0, 9)] == ["new", "new", "flagged"]
+    assert user.state.verb.status == "flagged"
+
+
+def test_the_window_follows_a_command_that_replaces_its_sentences(user):
+    user.enter("Ctrl+F", "lemma:break")
+    user.press("J", "J")
+    save(list(user.state.project.sentences([0])), user.state.project.path)
+    user.window.repaint()
+    user.wait(lambda: user.state.number == 0)
+    assert len(user.window.sidebar.table.rows) == 1
 
 
 def test_two_windows_on_one_project_see_each_other(start, user):
