@@ -16,26 +16,18 @@ from thetamap.core.memory.explanation import Explanation
 from thetamap.core.memory.functions import settled
 from thetamap.core.memory.model import KIND, VERSION, Model
 from thetamap.core.memory.verdicts import ClauseVerdicts, Verdict, class_verdicts, decide
-from thetamap.core.pipeline.ancora_records import (
-    argument_at,
-    head_node,
-    marginals,
-    predicate_of,
-    syntax_of,
-)
+from thetamap.core.pipeline.ancora_records import marginals, predicate_of, syntax_of
 from thetamap.core.progress import Progress, silent
 from thetamap.core.records import Language, Predicate, Sentence, replace
 
-__all__ = ["KIND", "LANGUAGES", "Labeller", "argument_at", "head_node", "model_language"]
-
-LANGUAGES = {"es": "Spanish", "ca": "Catalan"}
+_NAMES = {"es": "spanish", "ca": "catalan"}
 _BATCH = 1000
 
 
 def shipped_model(language: Language) -> Path:
-    if language not in LANGUAGES:
+    if language not in _NAMES:
         raise InputError("the memory-based models are for Spanish and Catalan")
-    return resource(f"{LANGUAGES[language].lower()}.model")
+    return resource(f"{_NAMES[language]}.model")
 
 
 def model_language(path: Path) -> Language:
@@ -62,9 +54,6 @@ class Labeller:
             path if isinstance(path, Model) else load_model(path or shipped_model(language))
         )
         self._language = language
-        transferred = ", transferred from Spanish" if self.model.glossary else ""
-        name = path.name if isinstance(path, Path) else f"{LANGUAGES[language]} model"
-        self.description = f"{name}{transferred}"
 
     def label(self, sentences: Sequence[Sentence], progress: Progress = silent) -> list[Sentence]:
         """Sentences without a tree come back as they are."""

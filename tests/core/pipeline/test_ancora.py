@@ -12,7 +12,7 @@ from thetamap.core import api
 from thetamap.core.cli import thetamap
 from thetamap.core.errors import InputError
 from thetamap.core.files import resource
-from thetamap.core.pipeline import ancora
+from thetamap.core.pipeline.ancora_records import argument_at, head_node
 from thetamap.core.pipeline.engine import Engine, Settings
 from thetamap.core.records import Label, replace
 
@@ -89,6 +89,17 @@ def test_the_samples_are_labelled_from_universal_relations():
     assert roles(catalan[1])["veïna"] == ("ci", "ARG2", "ben")
 
 
+def test_a_catalan_preposition_is_read_by_its_context(tmp_path):
+    assert roles(label(CATALAN)[3])["Girona"][2] == "des"
+    assert roles(label(CATALAN)[4])["biblioteca"][2] == "loc"
+    (tmp_path / "in.tbf").write_text(
+        "((S (grup.verb (vmip3p0 Treballen treballar))"
+        " (sp-CC (prep (sps00 per per)) (S (infinitiu (vmn0000 viure viure))))))"
+    )
+    [record] = label(tmp_path / "in.tbf", "--language", "ca")
+    assert roles(record)["viure"] == ("cc", "ARGM", "fin")
+
+
 def test_annotation_changes_nothing_in_what_is_predicted(treebank, tmp_path):
     # Groups for classes, as CoNLL-2009 has them, and a role on a word that is out of focus.
     text = re.sub(r"(\.[ac]\d)\d", r"\1", treebank("conll09").read_text("utf-8"))
@@ -153,7 +164,7 @@ def test_an_added_argument_with_only_a_role_is_written(treebank, tmp_path, sourc
     sentence = list(api.label_files(treebank(source)))[2]
     believe, eat = sentence.parses[0].predicates
     start = sentence.text.index("ayer")
-    added = ancora.argument_at(sentence, believe, ancora.head_node(sentence, (start, start + 4)))
+    added = argument_at(sentence, believe, head_node(sentence, (start, start + 4)))
     added = replace(added, role=Label(user="mnr"))
     believe = replace(believe, arguments=(*believe.arguments, added))
     sentence = replace(sentence, parses=(replace(sentence.parses[0], predicates=(believe, eat)),))
