@@ -17,17 +17,20 @@ MAX_CHARACTERS = 1_000_000
 
 STRING = r'(?<!\\)"(?:[^"\\]|\\.)*+"'
 """A pattern for a string in SimpleMRS and its kin."""
+# ACE does not escape the quotes in a constant, so one only ends before a space or a bracket.
+_CONSTANT = r'(?<![^\s:])"(?:[^"\\]|\\.|"(?![\s\]]))*+"'
 _LINK = r"<(?:(-?\d+):(-?\d+)|[-\d#@ ]*)>"
 _HEAD = re.compile(
     rf"\s*\[\s*(?:<[-\d:#@ ]*>\s*)?(?:{STRING}\s*)?(?:L?TOP\s*:\s*(\w+)\s*)?"
     r"(?:INDEX\s*:\s*(\w+)\s*(?:\[([^\]]*)\]\s*)?)?RELS\s*:\s*<",
     re.IGNORECASE,
 )
+# An unknown word may have a no-break space in it, and so may its predicate.
 _EP = re.compile(
-    rf"\s*\[\s*({STRING}|\S+?)\s*(?:{_LINK}\s*)?(?:{STRING}\s*)?\b(?i:LBL)\s*:\s*(\w+)"
-    rf'((?:[^\]\["]++|\[[^\]\[]*+\]|{STRING})*+)\]'
+    rf"\s*\[\s*({STRING}|(?a:\S)+?)\s*(?:{_LINK}\s*)?(?:{STRING}\s*)?\b(?i:LBL)\s*:\s*(\w+)"
+    rf'((?:[^\]\["]++|\[[^\]\[]*+\]|{_CONSTANT})*+)\]'
 )
-_ARGUMENT = re.compile(rf"(?<![\w-])([\w-]++)\s*:\s*({STRING}|[^\s\[]+)(?:\s*\[([^\]]*)\])?")
+_ARGUMENT = re.compile(rf"(?<![\w-])([\w-]++)\s*:\s*({_CONSTANT}|[^\s\[]+)(?:\s*\[([^\]]*)\])?")
 _TAIL = re.compile(
     r"\s*>\s*(?:HCONS\s*:\s*<([^>]*)>\s*)?(?:ICONS\s*:\s*<([^>]*)>\s*)?\]", re.IGNORECASE
 )

@@ -92,6 +92,8 @@ def class_cues(options: Options, register: str, own: bool = True) -> list[list[s
     """The cues for each class. With `own`, those that only this verb's instances teach too."""
     usage = options.usage
     shared, particular = _statements(options)
+    if register == NEWS:
+        particular += [f"the sentence has {predicate}" for predicate in usage.context]
     _, standings = standing(usage.lemma, usage.sense, options.classes)
     least = min(fit.cost for fit in options.fits)
     groups = []
@@ -168,7 +170,9 @@ def _statements(options: Options) -> tuple[list[str], list[str]]:
 
 
 def register_cues(usage: Usage) -> list[str]:
-    return ["bias", f"length {_rough(len(usage.context))}", f"verb {usage.name}", *usage.context]
+    kinds = (f"{each.own and each.slot} {each.kind}" for each in usage.fillers)
+    length = f"length {_rough(len(usage.context))}"
+    return ["bias", length, f"verb {usage.name}", *kinds, *usage.context]
 
 
 def propbank_cues(options: Options, familiar: bool) -> list[list[str]]:

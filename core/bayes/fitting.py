@@ -6,7 +6,7 @@ tables will be for any new text.
 
 import random
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -24,7 +24,9 @@ from thetamap.core.progress import Progress, silent
 from thetamap.core.slots.usage import Usage
 
 _FOLDS = 8
-_CLASS_PENALTY, _LABEL_PENALTY, _REGISTER_PENALTY = 1.5, 2.0, 1.0
+_CLASS_PENALTY, _LABEL_PENALTY, _REGISTER_PENALTY = 2.0, 3.0, 3.0
+_UNLABELLED_WEIGHT = 0.1
+"""Any more, and reported speech in the news passes for dialogue."""
 _PARTIAL_WEIGHT = 0.3
 """Of an instance whose class is known only through its roleset."""
 _BORROWED, _BORROWED_WEIGHT = 4, 0.5
@@ -53,8 +55,12 @@ class _Choice(NamedTuple):
 
 
 def fit(
-    instances: Sequence[Instance], examples: Sequence[Example], progress: Progress = silent
+    instances: Sequence[Instance],
+    examples: Sequence[Example],
+    unlabelled: Sequence[Usage] = (),
+    progress: Progress = silent,
 ) -> Scorer:
+    """`instances` are the news. `unlabelled` verbs only show what else the other register has."""
     progress("Counting", 0, None)
     shares = list(_class_shares(instances))
     tables = Tables.tally(instances, shares)
@@ -71,7 +77,7 @@ def fit(
         held_out.append(
             (rest, [(whole.options(instances[at]), instances[at], shares[at]) for at in members])
         )
-    whole.weights["register"] = _fit_register(instances, examples, progress)
+    whole.weights["register"] = _fit_register(instances, examples, unlabelled, progress)
     whole.weights["class"] = _fit_classes(whole, held_out, examples, progress)
     whole.weights["propbank"] = _fit_propbank(held_out, progress)
     whole.weights["role"] = _fit_roles(held_out, progress)
@@ -82,13 +88,18 @@ _Folds = Sequence[tuple[Scorer, Sequence[tuple[Options, Instance, Mapping[str, f
 
 
 def _class_shares(instances: Sequence[Instance]) -> Iterator[dict[str, float]]:
-    """Each instance's class. SemLink skips whole rolesets, such as plain breaking: for those,
-    the classes that the roleset maps to stand in as a partial label."""
-    linked = {each.roleset for each in instances if each.verb_class}
+    """Each instance's class, or else a partial label: the classes that its roleset has elsewhere.
+    SemLink skips whole rolesets, such as plain breaking: there, those that it is mapped to."""
+    linked: dict[str | None, Counter[str]] = defaultdict(Counter)
+    for each in instances:
+        if each.verb_class and each.roleset:
+            linked[each.roleset][each.verb_class] += 1
     for each in instances:
         if each.verb_class:
             yield {each.verb_class: 1}
-        elif each.roleset and each.roleset not in linked:
+        elif seen := linked.get(each.roleset):
+            yield {class_id: _PARTIAL_WEIGHT * n / seen.total() for class_id, n in seen.items()}
+        elif each.roleset:
             lemma, number = each.usage.lemma, each.roleset.rpartition(".")[2]
             mapped = {
                 r.verb_class
@@ -103,15 +114,18 @@ def _class_shares(instances: Sequence[Instance]) -> Iterator[dict[str, float]]:
 
 
 def _fit_register(
-    instances: Sequence[Instance], examples: Sequence[Example], progress: Progress
+    instances: Sequence[Instance],
+    examples: Sequence[Example],
+    unlabelled: Sequence[Usage],
+    progress: Progress,
 ) -> Weights:
-    usages = [each.usage for each in (*instances, *examples)]
+    usages = [*(each.usage for each in (*instances, *examples)), *unlabelled]
     is_news = np.arange(len(usages)) < len(instances)
     return loglinear.fit(
         map(cues.register_cues, usages),
         np.zeros((len(usages), 2)),
         np.stack([is_news, ~is_news], axis=1),
-        np.where(is_news, 0.3, 1.0),
+        np.repeat([1, _UNLABELLED_WEIGHT], [len(instances) + len(examples), len(unlabelled)]),
         penalty=_REGISTER_PENALTY,
         stage="Learning registers",
         progress=progress,

@@ -34,6 +34,7 @@ _SHOWN_VERBS, _SHOWN_ROLES = 25, 12
 @click.option("--class-node/--no-class-node", default=True, help="A node for the VerbNet class.")
 @click.option("--class-edges", is_flag=True, help="Edges between the class and the features.")
 @click.option("--wordnet", type=PATH, help="nltk's data folder, for WordNet's example sentences.")
+@click.option("--genre", "genres", multiple=True, type=PATH, help="A corpus that is not news.")
 @click.option(
     "--extend/--from-scratch",
     default=None,
@@ -73,6 +74,7 @@ def train(
         folder = DataFolder(data)
         files, annotation = files or folder.training, annotation or tuple(folder.annotation)
         options["wordnet"] = options["wordnet"] or folder.find("nltk_data")
+        options["genres"] = options["genres"] or tuple(folder.genres)
     if not files and not projects:
         raise InputError("nothing to learn from: give corpora, projects or --data")
     chosen = english_training.TrainOptions(**options)

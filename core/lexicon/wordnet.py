@@ -56,7 +56,7 @@ class WordNet:
     def verb_lemma(self, form: str, tag: str) -> str:
         """The lemma of a verb form with a Penn tag, guessed by analogy if WordNet lacks it.
 
-        >>> [load().verb_lemma(form, "vbd") for form in ("slew", "zorpified", "glimmed", "vorpized")]
+        >>> [load().verb_lemma(w, "vbd") for w in ("slew", "zorpified", "glimmed", "vorpized")]
         ['slay', 'zorpify', 'glim', 'vorpize']
         """
         if tag in _VERB_ENDINGS and form in self._irregular:

@@ -14,7 +14,7 @@ _Key = tuple[str, ...]
 
 
 class Baseline:
-    """The commonest label for a SEM-I predicate and slot; failing that the lemma's, or the slot's."""
+    """The commonest label for a SEM-I predicate and slot; else the lemma's, or the slot's."""
 
     def __init__(self, instances: Iterable[Instance]) -> None:
         self._counts: dict[_Key, Counter[str]] = defaultdict(Counter)

@@ -31,6 +31,11 @@ class DataFolder:
         return self._all(f"redwoods/{_TEST_SECTION}*")
 
     @property
+    def genres(self) -> list[Path]:
+        """Fiction, travel guides, dialogue and e-mail: all but the news and Wikipedia."""
+        return [each for each in self._all("redwoods/*") if not each.name.startswith("ws")]
+
+    @property
     def annotation(self) -> list[Path]:
         return [self.find("propbank*"), self.find("semlink*")]
 

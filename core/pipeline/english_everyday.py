@@ -3,10 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from thetamap.core import formats
 from thetamap.core.bayes.cues import memberships
 from thetamap.core.bayes.fitting import Example
 from thetamap.core.files import numbered_lines, resource
@@ -21,6 +23,7 @@ from thetamap.core.slots.usage import Usage, describe
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _OWN_SENTENCES = "everyday-english.txt"
 _SYNONYM_WEIGHT = 0.5
+_PER_GENRE = 600
 
 
 def own_examples(progress: Progress = silent) -> list[Example]:
@@ -50,9 +53,9 @@ def wordnet_examples(source: Path, progress: Progress = silent) -> list[Example]
     """
     reader = sources.open_wordnet(source)
     senses = defaultdict(list)
-    for lemma, memberships in verbnet.load().verbs.items():
+    for lemma, own in verbnet.load().verbs.items():
         for key, sense in sources.verb_senses(reader, lemma).items():
-            if classes := frozenset(c for c, each in memberships.items() if key in each.senses):
+            if classes := frozenset(c for c, each in own.items() if key in each.senses):
                 senses[sense.synset()].append((lemma.partition("_")[0], classes, sense.count()))
     texts = [(synset, text) for synset in senses for text in synset.examples()]
     examples = []
@@ -70,9 +73,16 @@ def wordnet_examples(source: Path, progress: Progress = silent) -> list[Example]
     return examples
 
 
+def other_genres(corpora: Sequence[Path], progress: Progress = silent) -> list[Usage]:
+    """The verbs of the first sentences of each corpus. The examples alone are all so short that
+    any long sentence would pass for news."""
+    sentences = (each for path in corpora for each in islice(formats.read([path]), _PER_GENRE))
+    return [usage for each in parsed(sentences, progress) for usage in _verbs(each)]
+
+
 def verbnet_examples(source: Path) -> list[Sentence]:
     """VerbNet's example sentences in which just one word is a member of the top-level class,
-    as plain text, with that word annotated. They are a test only. One that is repeated counts once."""
+    once each, as plain text with that word annotated. They are a test only."""
     lexicon = verbnet.load()
     members = defaultdict(set)
     for each in lexicon.classes.values():
@@ -93,11 +103,12 @@ def verbnet_examples(source: Path) -> list[Sentence]:
 
 
 def _usages(texts: Sequence[str], progress: Progress) -> Iterator[list[Usage]]:
-    """None for a sentence that VerbNet has too, as a few of WordNet's are."""
-    held_out = set(verbnet.load().examples)
-    for sentence in parsed((Sentence("", text) for text in texts), progress):
-        mrs = sentence.parses[0].mrs if sentence.parses else None
-        if mrs and verbnet.fingerprint(sentence.text) not in held_out:
-            yield describe(extract(read_mrs(mrs), sentence.text))
-        else:
-            yield []
+    return map(_verbs, parsed((Sentence("", text) for text in texts), progress))
+
+
+def _verbs(sentence: Sentence) -> list[Usage]:
+    """None in a sentence that VerbNet has too, as a few of WordNet's are."""
+    mrs = sentence.parses[0].mrs if sentence.parses else None
+    if not mrs or verbnet.fingerprint(sentence.text) in verbnet.load().examples:
+        return []
+    return describe(extract(read_mrs(mrs), sentence.text))

@@ -40,6 +40,8 @@ class TrainOptions:
     class_edges: bool = False
     wordnet: Path | None = None
     """nltk's data folder, whose example sentences teach the default model everyday usage."""
+    genres: tuple[Path, ...] = ()
+    """Corpora without annotation that show the default model what is not news."""
     extend: bool | None = None
     """Add to the shipped model rather than start afresh. By default: if the data is little."""
 
@@ -92,7 +94,8 @@ def fit(instances: Sequence[Instance], options: TrainOptions, progress: Progress
     examples = english_everyday.own_examples(progress)
     if options.wordnet:
         examples += english_everyday.wordnet_examples(Path(options.wordnet), progress)
-    scorer = fitting.fit(instances, examples, progress)
+    unlabelled = english_everyday.other_genres(list(map(Path, options.genres)), progress)
+    scorer = fitting.fit(instances, examples, unlabelled, progress)
     return DefaultModel(scorer.extended([each for each in instances if each.corrected]))
 
 
@@ -115,7 +118,7 @@ def _extends(options: TrainOptions, instances: Sequence[Instance]) -> bool:
 def _checked(options: TrainOptions) -> TrainOptions:
     """A misspelt choice must not silently pick another model."""
     try:
-        msgspec.convert({**vars(options), "wordnet": None}, TrainOptions)
+        msgspec.convert({**vars(options), "wordnet": None, "genres": ()}, TrainOptions)
     except msgspec.ValidationError as error:
         raise InputError(f"unknown training option: {error}") from None
     if options.class_edges and not options.class_node:

@@ -78,7 +78,8 @@ def pgmpy_search(rows):
 
 def our_inference(network, questions):
     beliefs = network.infer(network.encode(questions))
-    return [beliefs.marginal(list(network.nodes).index(name)) for name in LABELS][0]
+    posteriors = [beliefs.marginal(list(network.nodes).index(name)) for name in LABELS]
+    return posteriors[0]
 
 
 def pgmpy_inference(model, questions):
