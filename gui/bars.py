@@ -53,7 +53,8 @@ class Gauge(QWidget):
     def __init__(self, workers: Workers) -> None:
         super().__init__()
         self.stage, self.cancel = label(style="muted"), button("Cancel", workers.cancel)
-        self._bar = QProgressBar(textVisible=False, minimumWidth=140)
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setMinimumWidth(140)
         self.setLayout(row(self.stage, self._bar, self.cancel, spacing=8))
         self.hide()
         workers.progressed.connect(self._advance)

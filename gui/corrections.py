@@ -5,9 +5,9 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QInputDialog
 
-from thetamap.core.pipeline.engine import Choice
+from thetamap.core.pipeline.engine import Choice, Layer
 from thetamap.core.project import Place, edits
-from thetamap.core.project.edits import LEFT_OUT, Layer
+from thetamap.core.project.edits import LEFT_OUT
 from thetamap.core.records import NO_LABEL, Argument, Label, Predicate, Sentence, Status
 from thetamap.gui.chooser import Chooser, Option
 from thetamap.gui.panes.alignment import PROPBANK, ROLE, AlignmentPane
@@ -201,7 +201,9 @@ def _options(
         name = Run(value) if layer == "class" else role_chip(value)
         if value:
             (own if is_own else others).append(Option(value, name, note, probability))
-    own.append(Option(NO_LABEL, muted("none"), "it has no such label"))
+    rest = max(0, 1 - sum(each.probability or 0 for each in own))
+    is_weighed = layer != "class" and any(each.probability for each in own)
+    own.append(Option(NO_LABEL, muted("none"), "no such label", rest if is_weighed else None))
     if label.user is not None:
         own.append(Option(None, muted("withdraw"), "take my decision back"))
     return own + others

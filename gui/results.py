@@ -6,9 +6,9 @@ from typing import Literal
 
 from PySide6.QtCore import QObject, Signal
 
+from thetamap.core.pipeline.engine import Layer
 from thetamap.core.project import Place, review, search
 from thetamap.core.project.comparing import Conflict
-from thetamap.core.project.edits import Layer
 from thetamap.core.project.query import Order
 from thetamap.core.project.review import Question
 from thetamap.gui.state import State

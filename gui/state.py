@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -119,7 +120,7 @@ class State(QObject):
             elif place.reading != passage.reading:
                 passage = Passage(passage.sentence, place.reading)
             self.number, self.passage = place.sentence, passage
-            self.workers.ask("teach", self._teaching())
+            self.workers.ask("teach", partial(_teach, self.project, passage))
             self.select(passage.at(place.verb, place.argument))
 
     def reload(self) -> None:
@@ -205,22 +206,17 @@ class State(QObject):
         if not self.may_write():
             return
         if size > _BULK:
-            teach = self._teaching()
+            project, passage = self.project, self.passage
 
             def work(progress: Progress) -> list[int]:
                 changed = write(progress)
-                teach()
+                _teach(project, passage)
                 return changed
 
             self.workers.run(title, work, done)
         else:
             with self.reporting():
                 done(write(silent))
-
-    def _teaching(self) -> Callable[[], object]:
-        """Work that brings this sentence's networks up to date, so that no edit waits for that."""
-        project, verbs = self.project, self.passage.verbs if self.passage else ()
-        return lambda: [project.teach(verb.lemma) for verb in verbs if project]
 
     def _catch_up(self) -> None:
         if (project := self.project) is None or project.read_only or self._is_moving:
@@ -243,3 +239,10 @@ class State(QObject):
                 self.start_over()  # A command has labelled a shorter corpus into it.
             elif self.project.changed_elsewhere():
                 self.reload()
+
+
+def _teach(project: Project | None, passage: Passage | None) -> None:
+    """Bring a sentence's networks up to date on a worker, so that no edit waits for that."""
+    if project and passage:
+        for verb in passage.verbs:
+            project.teach(verb.lemma)

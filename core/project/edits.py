@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from thetamap.core.errors import InputError
 from thetamap.core.formats.keys import argument_keys, keys
+from thetamap.core.pipeline.engine import Layer
 from thetamap.core.project.places import Place
 from thetamap.core.records import (
     NO_LABEL,
@@ -25,7 +26,6 @@ from thetamap.core.records import (
     replace,
 )
 
-Layer = Literal["class", "role", "propbank"]
 Field = Literal[Layer, "status", "comment", "argument", "alignment", "reading", "sentence"]
 
 LEFT_OUT = "left out of the data set"

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 from thetamap.core.errors import InputError
 from thetamap.core.graph import read_mrs, split_predicate
+from thetamap.core.project import edits
 from thetamap.core.project.database import Connection
-from thetamap.core.project.edits import LEFT_OUT
 from thetamap.core.project.places import MAX_ITEMS, SENTENCE_SHIFT, VERB_SHIFT
 from thetamap.core.records import NO_LABEL, Argument, Label, Predicate, Sentence
 
@@ -75,7 +75,7 @@ def filler_lemma(argument: Argument) -> str:
 
 
 def verb_labels(verb: Predicate) -> list[Label]:
-    return [verb.verb_class, *(label for a in verb.arguments for label in (a.propbank, a.role))]
+    return [label for _, _, label in edits.labels(verb)]
 
 
 def display_text(sentence: Sentence) -> str:
@@ -160,7 +160,7 @@ def _status(
     verdicts = {verb.status for verb in verbs}
     if "flagged" in verdicts:
         return "flagged"
-    if sentence.error == LEFT_OUT:
+    if sentence.error == edits.LEFT_OUT:
         return "removed"
     if not verbs:
         return "error" if sentence.error else "empty"

@@ -9,8 +9,8 @@ from thetamap.core.progress import Progress, silent
 from thetamap.core.project import comparing, edits
 from thetamap.core.project.bulk import Change, counted
 from thetamap.core.project.comparing import Conflict
-from thetamap.core.project.corrections import Proposal, from_table
 from thetamap.core.project.edits import Edit, Step
+from thetamap.core.project.spreadsheets import Proposal, from_table
 from thetamap.core.project.store import Project
 from thetamap.core.records import NO_LABEL, replace
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
+from thetamap.core.pipeline.engine import Layer
 from thetamap.core.project import shelf
 from thetamap.core.project.database import integers
-from thetamap.core.project.edits import Layer
 from thetamap.core.project.index import Mark, certainty
 from thetamap.core.project.places import Hits, Place
 from thetamap.core.project.store import Project

@@ -47,7 +47,7 @@ def simulate(
     The queue has every label that annotation can judge, and never sees the annotation. Each
     answer teaches the verb and reorders the queue, as it does in the window.
     """
-    corpus = []
+    corpus: list[Sentence] = []
     for sentence in labelled:
         progress("Labelling", len(corpus), None)
         corpus += [sentence] * bool(sentence.parses)

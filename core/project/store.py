@@ -260,12 +260,6 @@ class Project:
         if worthless:
             delete(self.path)
 
-    def discard(self) -> None:
-        """Close the project, and delete it if it is untitled."""
-        self.close()
-        if self.is_untitled:
-            delete(self.path)
-
     def _neighbour(self, forward: bool) -> tuple[str | None, int]:
         with self.database.reading() as db:
             return log.neighbour(db, forward) or (None, 0)

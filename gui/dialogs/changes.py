@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import get_args
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QTabWidget, QWidget
@@ -10,18 +11,22 @@ from thetamap.core.progress import Progress
 from thetamap.core.project import Project, Step, bulk, merging, search
 from thetamap.core.project.bulk import Change, counted
 from thetamap.core.project.comparing import Conflict
+from thetamap.core.records import Status
 from thetamap.gui.dialogs.base import Dialog, Form, choice
 from thetamap.gui.runs import Run, muted, role_chip
 from thetamap.gui.state import State
 from thetamap.gui.table import Column, LazyRows, Row, Table, cell, cells
 from thetamap.gui.widgets import card, checkbox
 
-_WHERE = (Column("Sentence", 11), Column("Verb", 12), Column("Filler", 16, 2))
-_STATUSES = ("accepted", "flagged", "rejected", "new")
+_WHERE = (Column("Sentence", 11), Column("Verb", 12), Column("Filler", 16, 2), Column("Layer", 10))
 
 
 def _label(value: str | None) -> Run:
     return Run(value) if value and not value.isalnum() and value[0].islower() else role_chip(value)
+
+
+def _where(about: Change | Conflict) -> tuple[Run | str, ...]:
+    return muted(about.id), about.lemma, about.filler, muted(about.layer)
 
 
 class ChangeTable(Table[int]):
@@ -31,14 +36,7 @@ class ChangeTable(Table[int]):
     def show_changes(self, changes: Sequence[Change]) -> None:
         def make(at: int) -> Row[int]:
             each = changes[at]
-            parts: tuple[Run | str, ...] = (
-                muted(each.id),
-                each.lemma,
-                each.filler or "",
-                _label(each.old),
-                _label(each.new),
-            )
-            return Row(at, cells(*parts))
+            return Row(at, cells(*_where(each), _label(each.old), _label(each.new)))
 
         self.show_rows(LazyRows(len(changes), make))
 
@@ -71,7 +69,7 @@ class BulkDialog(Dialog):
 
     def _offer_values(self) -> None:
         field, passage, verb = self.field.currentData(), self._state.passage, self._state.verb
-        values: Sequence[str] = _STATUSES if field == "status" else ()
+        values: Sequence[str] = get_args(Status) if field == "status" else ()
         if field != "status" and passage and verb and (field == "class" or verb.arguments):
             argument = None if field == "class" else self._state.selection.argument or 0
             engine = self._project.engine
@@ -125,12 +123,10 @@ class BulkDialog(Dialog):
         self._step = plan.step
         self.table.hint = "Nothing would change."
         self.table.show_changes(plan.changes)
-        kept = f" {counted(plan.kept, 'earlier decision')} of yours would be left." * bool(
-            plan.kept
-        )
+        kept = f" {counted(plan.kept, 'earlier decision')} of yours would be left."
         self.introduction.setText(
             f"Every hit of: {self._query}\n"
-            f"{counted(len(plan.changes), 'change')}, in one undo step.{kept}"
+            f"{counted(len(plan.changes), 'change')}, in one undo step.{kept * bool(plan.kept)}"
         )
         self.go.setEnabled(bool(plan.changes))
 
@@ -150,13 +146,7 @@ class ImportDialog(Dialog):
         self._taken: set[int] = set()
         self.changes = ChangeTable("This file changes no label.")
         self.changes.show_changes(merge.changes)
-        columns = (
-            *_WHERE,
-            Column("Layer", 9),
-            Column("Yours", 16, 1),
-            Column("Theirs", 16, 1),
-            Column("Keep", 8),
-        )
+        columns = *_WHERE, Column("Yours", 16, 1), Column("Theirs", 16, 1), Column("Keep", 8)
         self.conflicts: Table[int] = Table(
             "Conflicts", columns, "Nothing conflicts with your decisions."
         )
@@ -184,13 +174,7 @@ class ImportDialog(Dialog):
                 if at in taken
                 else Run("yours", "strong", "good")
             )
-            where: tuple[Run | str, ...] = (
-                muted(each.id),
-                each.lemma,
-                each.filler or "",
-                muted(each.layer),
-            )
-            return Row(at, cells(*where, _label(each.ours), _label(each.theirs), keep))
+            return Row(at, cells(*_where(each), _label(each.ours), _label(each.theirs), keep))
 
         self._taken = taken
         self.conflicts.show_rows(LazyRows(len(self._merge.conflicts), make))

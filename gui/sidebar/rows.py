@@ -37,7 +37,8 @@ def _row(project: Project, results: Results, at: int) -> Row[int]:
         labels = (role_chip(found.ours), muted(" theirs ", "small"), role_chip(found.theirs))
     elif results.kind == "queue" and line.predicate and (layer := results.questions[at].layer):
         label = edits.label_of(line.predicate, line.argument, layer)
-        name = Run(label.value or "no class", "tag") if layer == "class" else role_chip(label.value)
+        value = label.value or "none"
+        name = Run(value, "tag") if layer == "class" else role_chip(value)
         labels = (name, muted(f" {edits.LAYER_NAMES[layer]}", "small"))
         certainty = label.probability if label.user is None else None
         status = status if label.user is None else "accepted"

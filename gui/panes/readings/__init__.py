@@ -42,7 +42,7 @@ class ReadingsPane(Pane):
             spacing=10,
         )
         left = panel(tools, self.table, self._pairing)
-        self.setLayout(column(split({left: 67, self.decisions: 33}, ruled=True)))
+        self.setLayout(column(split({left: 63, self.decisions: 37}, ruled=True)))
         self.setFocusProxy(self.table)
         self.fold.toggled.connect(self.refresh)
         self.table.picked.connect(lambda spot: self._go(*spot))
