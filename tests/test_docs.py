@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+import thetamap.core as thetamap
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MODULES = [
@@ -35,6 +37,7 @@ def test_docstrings(name):
 def test_python_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("story.txt").write_text("Ada broke the vase. The guests left.")
+    thetamap.write(thetamap.label_files("story.txt"), "roles.mrs")
     names = {}
     for code in blocks(page, "python"):
         exec(code, names)

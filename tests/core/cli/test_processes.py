@@ -5,14 +5,15 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
 import thetamap.core as thetamap
-from thetamap.core.files import resource
+from thetamap import sample_data
 
 MAIN = [sys.executable, "-c", "from thetamap.core.cli import main; main()"]
-SAMPLE = resource("").parent / "sample_data" / "english.jsonl"
+SAMPLE = Path(sample_data.__file__).with_name("english.jsonl")
 
 
 @pytest.fixture(scope="module")

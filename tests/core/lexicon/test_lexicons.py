@@ -9,15 +9,16 @@ from thetamap.core.lexicon import semi, verbnet, wordnet
 
 @pytest.mark.parametrize(
     ("written", "class_id"),
-    [("114-1", "act-114-1"), ("13.1-1", "give-13.1-1"), (" Break-45.1 ", "break-45.1")],
+    [("72-1", "help-72-1"), ("13.1-1", "give-13.1-1"), (" Break-45.1 ", "break-45.1")],
 )
 def test_a_class_is_found_by_its_number_or_its_id(written, class_id):
     assert verbnet.load().resolve(written) == class_id
 
 
-def test_a_class_of_another_version_is_refused_with_the_version_named():
+@pytest.mark.parametrize("written", ["72.1-1", "114-1"])
+def test_a_class_of_another_version_is_refused_with_the_version_named(written):
     with pytest.raises(InputError, match=r"not a class of VerbNet 3\.2 .* VerbNet 3\.4"):
-        verbnet.load().resolve("72.1-1")
+        verbnet.load().resolve(written)
 
 
 def test_a_subclass_inherits_its_roles():
@@ -26,7 +27,7 @@ def test_a_subclass_inherits_its_roles():
 
 @pytest.mark.parametrize(
     ("verb", "class_id", "successor"),
-    [("help", "help-72-1", "help-72.1-1"), ("lodge", "lodge-46", "lodge-46-1")],
+    [("help", "help-72-1", "help-72.1-1-1"), ("lodge", "lodge-46", "lodge-46-1")],
 )
 def test_a_class_has_its_successor_in_the_later_version(verb, class_id, successor):
     assert verbnet.load().successor(verb, class_id) == successor
