@@ -40,6 +40,7 @@ _POSITIVE = click.IntRange(1)
 @click.option("--class-given", is_flag=True, help="Take annotated classes as observed.")
 @click.option("--steps", type=_POSITIVE, metavar="N", help="Infer by N steps of MCMC, not exactly.")
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="For MCMC.")
+@click.option("--rerank", is_flag=True, help="Let the verbs' networks reorder the readings.")
 @PARSER
 @click.option("--ace", "ace_grammar", type=PATH, metavar="GRAMMAR", help="Parse text with ACE.")
 @click.option("--ace-executable", default="ace", metavar="PATH", help="If ace is not on the PATH.")

@@ -1,7 +1,8 @@
 """Text to MRS: what every parser offers, and the limits that they share."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
+from typing import Any, Protocol
 
 from thetamap.core.errors import ThetamapError
 from thetamap.core.records import Sentence
@@ -12,12 +13,21 @@ MAX_TOKENS = 250
 """Words and punctuation marks in one sentence."""
 MAX_CHARACTERS = 10_000
 
+Waiting = Callable[[], None]
+"""Called ten times a second while a parser works. It may raise to stop it."""
+
 
 class Parser(Protocol):
     def parse(self, sentences: Sequence[Sentence], readings: int) -> list[Sentence]:
         """Give each sentence up to `readings` parses, best first, or else an `error`."""
 
     def close(self) -> None: ...
+
+
+def wait_for(future: Future[Any], waiting: Waiting) -> None:
+    waiting()
+    while wait([future], 0.1).not_done:
+        waiting()
 
 
 def check_readings(readings: int) -> None:

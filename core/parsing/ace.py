@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,7 @@ from delphin.exceptions import PyDelphinException
 
 from thetamap.core.errors import InputError, ThetamapError
 from thetamap.core.graph import STRING
-from thetamap.core.parsing import check_readings, refusal
+from thetamap.core.parsing import Waiting, check_readings, refusal, wait_for
 from thetamap.core.records import Parse, Sentence, replace
 from thetamap.core.tokens import tokenize
 
@@ -26,7 +26,7 @@ _OLDEST = (0, 9, 24)
 """The first version that reports scores on standard output."""
 _MAX_BYTES = 10_000
 """ACE reads a longer line as two sentences, which would shift every later answer."""
-_START_SECONDS, _GLANCE = 120, 0.1
+_START_SECONDS = 120
 _BROKEN = (OSError, ValueError, AssertionError, subprocess.SubprocessError, PyDelphinException)
 """What pydelphin raises when ACE dies, or leaves its answer half written."""
 _SPAN = re.compile(rf"{STRING}|<(\d+):(\d+)>")
@@ -46,19 +46,22 @@ class _Process(ace.ACEParser):  # type: ignore[misc]
         """Wait for the note that ACE prints once it has loaded its grammar."""
         return any(line.startswith("NOTE: tsdb run:") for line in self._p.stdout)
 
-    def watch(self, task: Callable[[], Any], seconds: float, waiting: Callable[[], None]) -> Any:
+    def watch(self, task: Callable[[], Any], seconds: float, waiting: Waiting) -> Any:
         """The result of a task that waits for ACE, or None if ACE died.
 
         If time runs out, which raises TimeoutError, or if `waiting` raises, ACE is killed.
         """
         deadline = time.monotonic() + seconds
+
+        def check() -> None:
+            waiting()
+            if time.monotonic() > deadline:
+                raise TimeoutError
+
         with ThreadPoolExecutor(1) as pool:
             future = pool.submit(task)
             try:
-                while wait([future], _GLANCE).not_done:
-                    waiting()
-                    if time.monotonic() > deadline:
-                        raise TimeoutError
+                wait_for(future, check)
             finally:
                 if not future.done():
                     self._p.kill()
@@ -78,8 +81,7 @@ class AceParser:
     """Each sentence gets `timeout` seconds and `megabytes` of memory.
 
     A missing grammar or executable raises `ThetamapError`. What goes wrong later is the `error`
-    of one sentence, and ACE is started again for the next. While ACE works, `waiting` is called
-    ten times a second, and may raise to stop it.
+    of one sentence, and ACE is started again for the next.
     """
 
     def __init__(
@@ -88,7 +90,7 @@ class AceParser:
         executable: str = "ace",
         timeout: int = 60,
         megabytes: int = 1500,
-        waiting: Callable[[], None] = lambda: None,
+        waiting: Waiting = lambda: None,
     ) -> None:
         self._grammar = grammar.expanduser()
         if not self._grammar.is_file():
@@ -108,7 +110,6 @@ class AceParser:
         results = []
         try:
             for sentence in sentences:
-                self._waiting()
                 parses, error = self._parse(sentence.text)
                 results.append(replace(sentence, parses=parses, error=error))
         except BaseException:  # An answer that is still due would go to the next sentence.

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
+from threading import Event
 
 from thetamap.core.files import resource
-from thetamap.core.parsing import check_readings, refusal
+from thetamap.core.parsing import Waiting, check_readings, refusal, wait_for
 from thetamap.core.parsing.model import Model
 from thetamap.core.parsing.nodes import write_mrs
 from thetamap.core.parsing.search import Search
@@ -28,7 +28,10 @@ class BuiltinParser:
     True
     """
 
-    def __init__(self, path: Path | None = None, threads: int | None = None) -> None:
+    def __init__(
+        self, path: Path | None = None, threads: int | None = None, waiting: Waiting = lambda: None
+    ) -> None:
+        self._waiting = waiting
         self._model = Model(path or resource("parser.model"))
         self._threads = threads or os.cpu_count() or 1
 
@@ -37,20 +40,27 @@ class BuiltinParser:
         results = [replace(s, parses=(), error=refusal(s.text)) for s in sentences]
         tokens = {i: tokenize(s.text) for i, s in enumerate(results) if s.error is None}
         batches = list(_batches(tokens))
-        with ThreadPoolExecutor(self._threads) as pool:
-            parsed = pool.map(
-                partial(self._parse_batch, readings=readings),
-                ([tokens[i] for i in batch] for batch in batches),
-            )
-            for batch, all_parses in zip(batches, parsed, strict=True):
-                for i, parses in zip(batch, all_parses, strict=True):
+        pool, stopped = ThreadPoolExecutor(self._threads), Event()
+        try:
+            futures = [
+                pool.submit(self._parse_batch, [tokens[i] for i in batch], readings, stopped)
+                for batch in batches
+            ]
+            for batch, future in zip(batches, futures, strict=True):
+                wait_for(future, self._waiting)
+                for i, parses in zip(batch, future.result(), strict=True):
                     results[i] = replace(results[i], parses=parses)
+        finally:
+            stopped.set()
+            pool.shutdown(cancel_futures=True)
         return results
 
     def close(self) -> None:
         """There is nothing to release but memory."""
 
-    def _parse_batch(self, batch: list[list[Token]], readings: int) -> list[tuple[Parse, ...]]:
+    def _parse_batch(
+        self, batch: list[list[Token]], readings: int, stopped: Event
+    ) -> list[tuple[Parse, ...]]:
         model = self._model
         encoded = [model.encoder.encode(_without_shouting(tokens)) for tokens in batch]
         taggers = [
@@ -59,7 +69,7 @@ class BuiltinParser:
         linked = model.link([tagger.rows(tagger.best) for tagger in taggers])
         results = []
         for tokens, tagger, scores in zip(batch, taggers, linked, strict=True):
-            found = Search(model, tokens, tagger, scores).readings(readings)
+            found = Search(model, tokens, tagger, scores, stopped).readings(readings)
             parses = (
                 Parse(SOURCE, round(each.score, 3), write_mrs(each.analysis(), tokens))
                 for each in found

@@ -7,6 +7,7 @@ intransitive sense of "melt" does before an object, a runner-up may make a bette
 import heapq
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import count
+from threading import Event
 from typing import NamedTuple
 
 import numpy as np
@@ -59,12 +60,20 @@ class _Move(NamedTuple):
 
 
 class Search:
-    """The readings of one sentence. `scores` are the linker's, for the tagger's best tagging."""
+    """The readings of one sentence. `scores` are the linker's, for the tagger's best tagging.
+
+    Once `stopped` is set, it looks for no more.
+    """
 
     def __init__(
-        self, model: Model, tokens: Sequence[Token], tagger: Tagger, scores: RowScores
+        self,
+        model: Model,
+        tokens: Sequence[Token],
+        tagger: Tagger,
+        scores: RowScores,
+        stopped: Event,
     ) -> None:
-        self._model, self._tokens, self._tagger = model, tokens, tagger
+        self._model, self._tokens, self._tagger, self._stopped = model, tokens, tagger, stopped
         assembler = Assembler(model, tokens, tagger.best, scores)
         self._order = count()
         self._nodes = len(assembler.predicates)
@@ -134,7 +143,7 @@ class Search:
         found = {_gist(best): best}
         queue = sorted(self._moves(best, floor, is_first=True))
         tried: set[Hashable] = set()
-        while queue and len(tried) < _TRIES_PER_READING * wanted:
+        while queue and len(tried) < _TRIES_PER_READING * wanted and not self._stopped.is_set():
             move = heapq.heappop(queue)
             if -move.cost < floor:
                 break

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from thetamap.core.errors import InputError
+from thetamap.core.pipeline.readings import rerank
 from thetamap.core.records import Language, Predicate, Sentence, replace
 
 if TYPE_CHECKING:
@@ -40,6 +41,8 @@ class Settings:
     """For the built-in parser; by default, all cores."""
     parser: Path | None = None
     """A user's model for the built-in parser."""
+    rerank: bool = False
+    """Order a sentence's readings by the parser's score plus the networks' evidence."""
 
     def __post_init__(self) -> None:
         # API users give paths as strings.
@@ -60,7 +63,7 @@ class Choice(NamedTuple):
 class Engine:
     """Cheap to make: models and parsers load when they are first needed.
 
-    `waiting` is called again and again while ACE or the sampler works, and may raise to stop it.
+    `waiting` is called again and again while a parser or the sampler works, and may raise to stop it.
     """
 
     def __init__(
@@ -147,12 +150,11 @@ class Engine:
                 return [replace(each, error=_NO_PARSER) for each in sentences]
             return self._treebank(language).label(sentences)
         if parsed:
-            return self._english.label(
-                [replace(each, parses=each.parses[:limit]) for each in sentences]
-            )
-        from thetamap.core.pipeline.readings import rerank
-
-        return list(map(rerank, self._english.label(self._parser.parse(sentences, limit or 1))))
+            sentences = [replace(each, parses=each.parses[:limit]) for each in sentences]
+        else:
+            sentences = self._parser.parse(sentences, limit or 1)
+        labelled = self._english.label(sentences)
+        return list(map(rerank, labelled)) if self.settings.rerank else labelled
 
     @cached_property
     def _english(self) -> "English":
@@ -173,7 +175,7 @@ class Engine:
             return AceParser(given.ace_grammar, given.ace_executable, *limits, self._waiting)
         from thetamap.core.parsing.builtin import BuiltinParser
 
-        return BuiltinParser(given.parser, given.threads)
+        return BuiltinParser(given.parser, given.threads, self._waiting)
 
     def _treebank(self, language: Language) -> "Labeller":
         from thetamap.core.pipeline.ancora import Labeller

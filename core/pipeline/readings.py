@@ -19,7 +19,7 @@ __all__ = [
     "rerank",
 ]
 
-EVIDENCE_WEIGHT = 0.0
+EVIDENCE_WEIGHT = 0.7
 """Chosen on WSJ 19 by ``thetamap evaluate readings``."""
 
 
@@ -43,8 +43,9 @@ def ranking(sentence: Sentence, weight: float = EVIDENCE_WEIGHT) -> list[int]:
 
 
 def rerank(sentence: Sentence, weight: float = EVIDENCE_WEIGHT) -> Sentence:
-    """The sentence with its parses in the order of `ranking`."""
-    return replace(sentence, parses=tuple(sentence.parses[i] for i in ranking(sentence, weight)))
+    """The sentence with its parses in the order of `ranking`, but a person's choice first."""
+    ranked = (sentence.parses[i] for i in ranking(sentence, weight))
+    return replace(sentence, parses=tuple(sorted(ranked, key=lambda parse: not parse.chosen)))
 
 
 def fold(sentence: Sentence, among: Iterable[int] | None = None) -> list[list[int]]:

@@ -136,6 +136,6 @@ def _targets(graph: Graph) -> dict[str, EP]:
     def modifies(ep: EP) -> bool:
         return any(labels.get(v) == ep.label for r, v in ep.arguments.items() if r != "ARG0")
 
-    targets = {ep.label: ep for ep in reversed(sorted(eps, key=modifies))}
+    targets = {ep.label: ep for ep in sorted(eps, key=modifies)[::-1]}
     targets |= {hole: targets[label] for hole, label in graph.qeq.items() if label in targets}
     return targets | {ep.variable: ep for ep in eps if ep.variable}

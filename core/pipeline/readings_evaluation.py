@@ -55,8 +55,7 @@ def compare(engine: Engine, gold: Sequence[Sentence], progress: Progress = silen
         parsed = engine.label([Sentence(truth.id, truth.text) for truth in truths])
         for truth, sentence in zip(truths, parsed, strict=True):
             expected = _slots(truth.parses[0]) if truth.parses else set()
-            # Back into the parser's own order, which also settles ties.
-            parses = sorted(sentence.parses, key=lambda parse: -(parse.score or 0))
+            parses = sentence.parses
             verbs += len(expected)
             right.append([len(expected & _slots(parse)) for parse in parses])
             scores = (Parse(p.source, p.score, evidence=p.evidence) for p in parses)

@@ -1,4 +1,5 @@
 import json
+import threading
 import unicodedata
 from types import SimpleNamespace
 
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 
 from thetamap.core import api
 from thetamap.core.cli import thetamap
-from thetamap.core.errors import InputError, ThetamapError
+from thetamap.core.errors import Cancelled, InputError, ThetamapError
 from thetamap.core.files import resource
 from thetamap.core.graph import read_mrs
 from thetamap.core.parsing.builtin import BuiltinParser
@@ -138,6 +139,16 @@ def test_a_sentence_past_a_limit_costs_no_other(parser):
         parse(parser, "It rained.", readings=51)
 
 
+def test_cancelling_leaves_no_thread_at_work():
+    def waiting():
+        raise Cancelled
+
+    threads = threading.active_count()
+    with pytest.raises(Cancelled):
+        parse(BuiltinParser(waiting=waiting), *list(SLOTS) * 1000, readings=50)
+    assert threading.active_count() == threads
+
+
 def test_a_damaged_or_foreign_model_is_refused(tmp_path):
     (tmp_path / "cut.model").write_bytes(resource("parser.model").read_bytes()[:100_000])
     with pytest.raises(InputError, match="damaged"):
@@ -160,13 +171,13 @@ def test_the_commands(tmp_path):
         )
 
     path = tmp_path / "gold.jsonl"
-    run("label", "--text", "He saw the man with a dog.", "--readings", 3, "-o", path)
-    assert [p["source"] for p in json.loads(path.read_text())["parses"]] == ["builtin"] * 3
+    run("label", "--text", "He saw the man with a dog.", "--readings", 2, "-o", path)
+    assert [p["source"] for p in json.loads(path.read_text())["parses"]] == ["builtin"] * 2
     assert "EDM F1 100.00" in " ".join(run("evaluate", "parser", path).split())
     assert "Oracle over 10 % 100.00" in " ".join(run("evaluate", "readings", path).split())
 
 
 def test_accuracy_on_the_tuning_profile(parser, data):
     scores = evaluate(parser, treebanked(data / "redwoods" / "wsj19")[::12])
-    assert scores.f1 > 90
+    assert scores.f1 > 92
     assert scores.well_formed > 98

@@ -4,9 +4,10 @@ from hypothesis import strategies as st
 
 from thetamap.core import api
 from thetamap.core.pipeline import readings
+from thetamap.core.pipeline.engine import Engine, Settings
 from thetamap.core.pipeline.readings import Place
 from thetamap.core.pipeline.readings_evaluation import Comparison
-from thetamap.core.records import Argument, Label, Parse, Predicate, Sentence
+from thetamap.core.records import Argument, Label, Parse, Predicate, Sentence, replace
 
 TEXT = "We watch birds with lenses."
 WE, WATCH, BIRDS, WITH, LENSES = (0, 2), (3, 8), (9, 14), (15, 19), (20, 26)
@@ -45,6 +46,15 @@ def test_evidence_can_outweigh_the_parser():
     assert readings.ranking(SENTENCE, 0) == [0, 1, 2, 3]
     assert readings.ranking(SENTENCE, 0.6) == [1, 2, 0, 3]
     assert readings.rerank(SENTENCE, 0.6).parses[0] is SENTENCE.parses[1]
+
+
+def test_reranking_is_asked_for_and_leaves_a_chosen_reading_first():
+    backwards = replace(SENTENCE, parses=SENTENCE.parses[::-1])
+    for rerank, first in (False, -4.0), (True, -1.0):
+        assert Engine(Settings(rerank=rerank)).label([backwards])[0].parses[0].score == first
+    chosen = replace(SENTENCE.parses[3], chosen=True)
+    ranked = readings.rerank(replace(SENTENCE, parses=(chosen, *SENTENCE.parses[:3])))
+    assert ranked.parses[0] is chosen
 
 
 def test_readings_without_scores_keep_their_order():
