@@ -63,7 +63,7 @@ class Choice(NamedTuple):
 class Engine:
     """Cheap to make: models and parsers load when they are first needed.
 
-    `waiting` is called again and again while a parser or the sampler works, and may raise to stop it.
+    `waiting` is called often while a parser or the sampler works, and may raise to stop it.
     """
 
     def __init__(
