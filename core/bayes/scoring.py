@@ -33,8 +33,7 @@ outside the news a fitting frame has this share of the say on a role, and these 
 PropBank label that goes with it."""
 _FRAME_EVIDENCE = 0.5
 _EVERYDAY, _NEGLIGIBLE = REGISTERS.index(cues.EVERYDAY), 0.05
-_CORRECTION_WEIGHT = 8
-"""A person's decision is about the corpus at hand, so it counts for more than one instance."""
+_HEAVIEST_LESSON, _LIGHTEST_LESSON = 8, 0.25
 
 
 @dataclass
@@ -67,14 +66,23 @@ class Scorer:
         self._classes: dict[tuple[str, str], tuple[str, ...]] = {}
 
     def teach(self, lemma: str, instances: Sequence[Instance]) -> None:
-        self._taught[lemma] = Tables.tally(instances, weight=_CORRECTION_WEIGHT)
+        self._taught[lemma] = Tables.tally(instances, weight=self._lesson_weight(lemma))
         if not instances:
             del self._taught[lemma]
 
     def extended(self, instances: Sequence[Instance]) -> "Scorer":
         """With these instances among its lessons for good."""
-        more = Tables.tally(instances, weight=_CORRECTION_WEIGHT)
-        return Scorer(self.tables, self.weights, self.lessons.plus(more))
+        lessons, weights = self.lessons, [self._lesson_weight(e.usage.lemma) for e in instances]
+        for weight in sorted(set(weights)):
+            alike = [each for each, own in zip(instances, weights, strict=True) if own == weight]
+            lessons = lessons.plus(Tables.tally(alike, weight=weight))
+        return Scorer(self.tables, self.weights, lessons)
+
+    def _lesson_weight(self, lemma: str) -> float:
+        """One decision settles a rare verb. People correct a common verb's odd uses, so it takes
+        several to outweigh what training saw."""
+        seen = sum(self.frames(lemma).values())
+        return max(_HEAVIEST_LESSON / (1 + seen / 2), _LIGHTEST_LESSON)
 
     def lessons_on(self, lemma: str) -> list[Tables]:
         stored = [self.lessons] if lemma in self._lesson_verbs else []

@@ -49,6 +49,20 @@ def test_a_correction_moves_the_verbs_other_suggestions(project, open_project, l
     assert (list(read(project.path)), project.rows(6, 7)) == (labelled, row)
 
 
+def test_one_odd_use_does_not_overturn_a_common_verb_but_many_do(open_project, labelled, edit):
+    copies = [replace(labelled[3], position=number) for number in range(41)]
+    project = open_project("say", copies, engine=None)
+
+    def suggestion():
+        return project.sentence(40).parses[0].predicates[0].arguments[0].propbank.model
+
+    edit(project, "set_label", (0, 0, 0), "propbank", "ARG2")
+    assert suggestion() == "ARG0"
+    for number in range(1, 40):
+        edit(project, "set_label", (number, 0, 0), "propbank", "ARG2")
+    assert suggestion() == "ARG2"
+
+
 def test_decisions_outlive_relabelling_and_reparsing(project, edit, verb):
     edit(project, "set_label", (0, 0, 1), "role", "Result")
     edit(project, "remove_argument", (0, 0, 0))
