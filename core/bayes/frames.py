@@ -29,6 +29,7 @@ _PREPOSITIONS = {
 }
 _PEOPLE = word_set("person personal_pronoun name they reflexive group")
 _THINGS = word_set("artifact object food plant body substance")
+_TOOLS = word_set("artifact object body substance")
 _KINDS = {
     "animate": _PEOPLE | {"animal"},
     "human": _PEOPLE,
@@ -213,8 +214,10 @@ def _frames(class_id: str) -> tuple[tuple[str, tuple[_Place, ...]], ...]:
     known = verbnet.load().classes.get(class_id)
     if not known:
         return ()
-    frames = {_places(frame, known.roles): frame.pattern for frame in reversed(known.frames)}
-    return tuple((pattern, places) for places, pattern in reversed(frames.items()) if places)
+    patterns: dict[tuple[_Place, ...], str] = {}
+    for frame in known.frames:
+        patterns.setdefault(_places(frame, known.roles), frame.pattern)
+    return tuple((pattern, places) for places, pattern in patterns.items() if places)
 
 
 def _places(frame: Frame, roles: dict[str, str]) -> tuple[_Place, ...]:
@@ -250,12 +253,27 @@ def _place(part: Constituent, marker: Constituent | None, roles: dict[str, str])
                 else (prepositions or _PREPOSITIONS["spatial"]) - group
             )
         prepositions = prepositions or _PREPOSITIONS["spatial"]
+        if not marker.value:
+            prepositions = _suited(prepositions, part.value, roles) or prepositions
     limits = " ".join(part.restrictions)
     plain = part.category if part.category != "NP" else "PP" if marker else "NP"
     category = next((name for name, pattern in _CLAUSES if pattern.search(limits)), plain)
     wanted = re.findall(r"\+(\w+)", limits) or re.findall(r"\+(\w+)", roles.get(part.value, ""))
     kinds = frozenset().union(*(_KINDS.get(name, ()) for name in wanted))
+    if part.value == "Instrument" and kinds:
+        kinds = _TOOLS
     role = part.value if part.value in roles else None
     return _Place(
         role, category, prepositions, bool(marker and marker.value), kinds, "+plural" in limits
     )
+
+
+def _suited(prepositions: frozenset[str], role: str, roles: dict[str, str]) -> frozenset[str]:
+    """Frames give a source, a route and a goal all the same prepositions of path."""
+    if role in ("Initial_Location", "Source"):
+        return prepositions & _SOURCE
+    if role == "Trajectory":
+        return prepositions & _ROUTE
+    if role in ("Destination", "Goal"):
+        return prepositions - _SOURCE - (_ROUTE if "Trajectory" in roles else frozenset())
+    return prepositions

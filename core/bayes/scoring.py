@@ -71,8 +71,9 @@ class Scorer:
             del self._taught[lemma]
 
     def extended(self, instances: Sequence[Instance]) -> "Scorer":
-        """With these instances among its lessons for good."""
-        lessons, weights = self.lessons, [self._lesson_weight(e.usage.lemma) for e in instances]
+        """With these instances among its lessons for good, each as at least one whole instance."""
+        lessons = self.lessons
+        weights = [max(self._lesson_weight(each.usage.lemma), 1) for each in instances]
         for weight in sorted(set(weights)):
             alike = [each for each, own in zip(instances, weights, strict=True) if own == weight]
             lessons = lessons.plus(Tables.tally(alike, weight=weight))

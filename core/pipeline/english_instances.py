@@ -14,7 +14,7 @@ from thetamap.core.records import NO_LABEL, Proposition, Sentence
 from thetamap.core.slots import alignment
 from thetamap.core.slots.alignment import Alignment, Method
 from thetamap.core.slots.extract import Verb, extract
-from thetamap.core.slots.usage import Usage, describe
+from thetamap.core.slots.usage import Filler, Usage, describe
 
 _METHODS: tuple[Method, ...] = get_args(Method)
 _TITLES = {"heads": "by heads", "published": "as published"}
@@ -114,16 +114,22 @@ def _align(
 
 
 def _instance(aligned: Alignment, usage: Usage, document: str) -> Instance:
-    """A modifier outside every span is no argument. An ARGn there is missing data, since that
-    mostly means that the two annotations chose different mentions of the same thing."""
     spans = [span if span and span.source != "model" else None for span in aligned.spans]
     propbank = [
-        span.propbank if span else None if filler.own and not filler.path else NO_LABEL
+        span.propbank if span else None if _may_be_missing(usage, filler) else NO_LABEL
         for span, filler in zip(spans, usage.fillers, strict=True)
     ]
     roles = [span.role if span and span.role_source != "model" else None for span in spans]
     proposition = aligned.proposition
     return Instance(usage, proposition.verb_class, propbank, roles, proposition.roleset, document)
+
+
+def _may_be_missing(usage: Usage, filler: Filler) -> bool:
+    """A modifier outside every span is no argument, unless it is a question word, which PropBank
+    takes for a reference. An ARGn there mostly means that the two annotations chose different
+    mentions of the same thing."""
+    asks = usage.form == "WH" and filler.edges[1] in ("where", "when", "why", "how")
+    return asks or (filler.own and not filler.path)
 
 
 def _document(sentence: Sentence) -> str:
