@@ -5,7 +5,9 @@ Hastings rule, and then makes one Gibbs sweep. The proposal lets a chain cross z
 probabilities, which would trap Gibbs sampling alone.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -22,16 +24,25 @@ _IMPOSSIBLE = -1e4
 _BURN_IN = 0.1
 
 
+class _Member(NamedTuple):
+    chain: int
+    node: int
+    size: int
+    strides: NDArray[np.intp]
+
+
 class _Site(NamedTuple):
-    """The n-th hidden node of each chain that has one. The last axis is for the chains."""
+    """One hidden node of each of some chains. The last axis is for the chains."""
 
     chains: NDArray[np.intp]
     nodes: NDArray[np.intp]
+    places: NDArray[np.intp]
+    """Of the nodes, among the chains' values."""
     families: NDArray[np.intp]
     """The tables that the node occurs in, its own first, as places in the chains' positions."""
     strides: NDArray[np.intp]
-    states: NDArray[np.intp]
-    """Each state's number, or 0 for padding."""
+    jumps: NDArray[np.intp]
+    """By table and state: how far it lies from the node's first state."""
     padding: Floats
 
 
@@ -83,31 +94,28 @@ class _Chains:
             self._positions[chain, : len(row)] = (
                 starts[network][:-1] + row.clip(0) @ strides[network]
             )
-        hidden = [np.flatnonzero(row == UNOBSERVED) for _, row in queries]
-        self.sites = [
-            _site(
-                [
-                    (c, nodes[n], strides[queries[c][0]], queries[c][0])
-                    for c, nodes in enumerate(hidden)
-                    if n < len(nodes)
-                ],
-                width,
-            )
-            for n in range(max(map(len, hidden)))
-        ]
+        # Nodes of about the same size go together, since a site is padded to its largest.
+        members: dict[tuple[int, int], list[_Member]] = defaultdict(list)
+        for chain, (network, row) in enumerate(queries):
+            sizes = np.array([table.shape[-1] for table in network.tables])
+            for turn, node in enumerate(np.flatnonzero((row == UNOBSERVED) & (sizes > 1))):
+                size = int(sizes[node])
+                member = _Member(chain, node, size, strides[network][node])
+                members[turn, (size - 1).bit_length()].append(member)
+        self.sites = [_site(members[key], width) for key in sorted(members)]
 
     def redraw(self, site: _Site, tables: int, random: np.random.Generator) -> Floats:
         """Draw one node of each chain from the product of its first so many tables."""
-        positions = self._positions.ravel()
-        first = positions[site.families] - site.strides * self._values[site.chains, site.nodes]
-        cells = first[:tables, None] + site.strides[:tables, None] * site.states
-        scores = self._logs[cells].sum(axis=0) + site.padding
+        positions, values = self._positions.ravel(), self._values.ravel()
+        first = positions.take(site.families) - site.strides * values.take(site.places)
+        cells = first[:tables, None] + site.jumps[:tables]
+        scores = self._logs.take(cells).sum(axis=0) + site.padding
         weights = np.exp(scores - scores.max(axis=0))
-        conditional: Floats = weights / weights.sum(axis=0)
-        ladder = conditional.cumsum(axis=0)
-        values = (ladder < random.random(len(site.chains)) * ladder[-1]).sum(axis=0)
-        self._values[site.chains, site.nodes] = values
-        positions[site.families] = first + site.strides * values
+        # Adding row by row is several times faster than cumsum along the first axis.
+        *ladder, total = accumulate(weights)
+        values[site.places] = drawn = (ladder < random.random(len(total), "f") * total).sum(axis=0)
+        positions[site.families] = first + site.strides * drawn
+        conditional: Floats = weights / total
         return conditional
 
     def propose(self, random: np.random.Generator, always: bool) -> None:
@@ -131,16 +139,15 @@ def _strides(network: Network) -> NDArray[np.intp]:
     return strides
 
 
-def _site(members: list[tuple[int, int, NDArray[np.intp], Network]], width: int) -> _Site:
-    sizes = np.array([network.tables[node].shape[-1] for _, node, _, network in members])
-    touched = [np.flatnonzero(strides[node]) for _, node, strides, _ in members]
-    chains = np.array([chain for chain, *_ in members])
+def _site(members: list[_Member], width: int) -> _Site:
+    chains, nodes, sizes = np.array([each[:3] for each in members]).T
+    touched = [np.flatnonzero(each.strides) for each in members]
     families = np.tile(chains * width + width - 1, (max(map(len, touched)), 1))
     steps = np.zeros_like(families)
-    for at, ((chain, node, strides, _), tables) in enumerate(zip(members, touched, strict=True)):
-        families[: len(tables), at] = chain * width + tables
-        steps[: len(tables), at] = strides[node, tables]
+    for at, (member, tables) in enumerate(zip(members, touched, strict=True)):
+        families[: len(tables), at] = member.chain * width + tables
+        steps[: len(tables), at] = member.strides[tables]
     states = np.arange(sizes.max())[:, None]
     padding = np.where(states < sizes, 0, -np.inf).astype(np.float32)
-    nodes = np.array([node for _, node, *_ in members])
-    return _Site(chains, nodes, families, steps, states * (states < sizes), padding)
+    jumps = steps[:, None] * (states * (states < sizes))
+    return _Site(chains, nodes, chains * width + nodes, families, steps, jumps, padding)
