@@ -42,7 +42,7 @@ class TypingBox(QLineEdit):
         self.state.workers.ask("warm up", work, failed=lambda _: None, lane="parser")
 
     def submit(self) -> None:
-        """Several sentences, as pasted text may have, are added one by one."""
+        """Several sentences, as pasted text may have, are added one by one, and the first shown."""
         text, project = self.text().strip(), self.state.project
         if not text or project is None or not self.state.may_write():
             return
@@ -52,7 +52,7 @@ class TypingBox(QLineEdit):
             return
         self.state.noticed.emit("Parsing…")
         for at, sentence in enumerate(filter(str.strip, sentences)):
-            work, done = partial(self._add, project, sentence), partial(self._show, text)
+            work, done = partial(self._add, project, sentence), partial(self._show, text, not at)
             self.state.workers.ask(f"parse {at} {text}", work, done, lane="parser")
 
     def _add(self, project: Project, text: str) -> int:
@@ -61,9 +61,10 @@ class TypingBox(QLineEdit):
             raise InputError(f"“{shorten(text, 50, placeholder='…')}”: {labelled.error}")
         return project.append([labelled])[0]
 
-    def _show(self, text: str, number: int) -> None:
-        self._results.show_all()
-        self.state.go(Place(number))
+    def _show(self, text: str, is_first: bool, number: int) -> None:
+        if is_first:
+            self._results.show_all()
+            self.state.go(Place(number))
         self.state.worked.emit()
         self.state.contents_changed.emit()
         if self.text().strip() == text:

@@ -65,7 +65,7 @@ class NeighboursView(QWidget):
             return
         rival = f" rather than {decision.rival}" if decision.rival else ""
         self.title.show_runs(
-            [Run(f"{decision.title}  ", "strong"), _chip(decision.label), muted(rival)]
+            [_chip(decision.label), muted(rival), Run(f"   {decision.title}", "strong")]
         )
         self.neighbours.show_rows(_neighbour_rows(decision))
         self.details.hint = "This model is IB1 alone: see Features and Votes."

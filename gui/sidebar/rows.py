@@ -51,7 +51,8 @@ def _row(project: Project, results: Results, at: int) -> Row[int]:
 
 
 def _sentence_cells(row: index.Row) -> tuple[Cell, ...]:
-    below = origin_of(row.id, row.document) + _NOTES.get(row.status, f" · {row.status}")
+    file = row.document.rpartition("/")[2]
+    below = origin_of(row.id, file) + _NOTES.get(row.status, f" · {row.status}")
     text = Run(without_markup(row.text), ink="faint" if row.status == "removed" else "text")
     cell = Cell((text,), row.text, below=(muted(below, "small"),))
     return _status(row.status), cell, _certainty(row.certainty)

@@ -176,7 +176,7 @@ def test_a_data_set_is_built_from_typed_sentences(start, tmp_path):
     user = start()
     user.press("Ctrl+N")
     user.enter("T", "Ada opened the gate. The gtae opened.")
-    user.press("Shift+Del", "T", "Up")
+    user.press("J", "Shift+Del", "T", "Up")
     assert user.window.typing.text() == "The gtae opened."
     user.window.typing.setText("The gate opened.")
     user.press("Return")

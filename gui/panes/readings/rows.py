@@ -146,7 +146,7 @@ def _head_word(sentence: Sentence, argument: Argument) -> str:
 def _role(argument: Argument, differs: bool, words: str) -> list[Run]:
     label = argument.role if argument.role.value else argument.propbank
     name = Run(label.value or "–", "tag", theme.role_ink(label.value))
-    return [Run(words, lit=differs), SPACE, name, _certainty(label)]
+    return [Run(words, lit=differs), Run(" " * (1 + differs)), name, _certainty(label)]
 
 
 def _certainty(label: Label) -> Run:
