@@ -3,7 +3,7 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import compress, count
+from itertools import chain, compress, count, repeat
 from typing import Any
 
 import numpy as np
@@ -32,11 +32,11 @@ class Weights:
         """The total weight of each group of cues."""
         if not groups:
             return np.zeros((0, self.steps.shape[1]))
-        row = self._rows.get
         # Row 0 is all zeros. Every group starts with it, so that none is empty.
-        rows = [row(cue, 0) for group in groups for cue in ("", *group)]
+        cues = chain.from_iterable(chain.from_iterable(zip(repeat(("",)), groups)))
+        rows = np.fromiter(map(self._rows.get, cues, repeat(0)), np.intp)
         starts = np.cumsum([0, *(len(group) + 1 for group in groups[:-1])])
-        sums: Floats = np.add.reduceat(self.steps[rows], starts, dtype=np.int32) * _STEP
+        sums: Floats = np.add.reduceat(self.steps.take(rows, 0), starts, dtype=np.int32) * _STEP
         return sums
 
 

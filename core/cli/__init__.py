@@ -1,5 +1,6 @@
 """The ``thetamap`` command. Each subcommand is a few lines over an importable function."""
 
+import gc
 import io
 import os
 import sys
@@ -95,6 +96,7 @@ def main() -> None:
     """Run the command, turning expected failures into one line and an exit status."""
     # Work is spread over processes, where the threads of BLAS would only fight each other.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)  # The work makes many objects and hardly any cycles.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:
