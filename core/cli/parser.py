@@ -24,7 +24,7 @@ def train(
 ) -> None:
     """Train the built-in parser on treebanked profiles.
 
-    This takes about two hours on one core, and needs the train-parser extra. Unless --encoder is
+    This takes about 90 minutes on one core, and needs the train-parser extra. Unless --encoder is
     given, it downloads the pretrained encoder from Hugging Face. The usual tuning and test
     profiles are left out. If it is stopped, the same command carries on.
 

@@ -22,7 +22,7 @@ from thetamap.core.parsing.nodes import Analysis
 from thetamap.core.parsing.tagging import Change, Tagger, Tagging, changed, is_empty
 from thetamap.core.tokens import Token
 
-_MAX_COST = 9.0
+_MAX_COST = 11.0
 """A reading whose log probability is further below the best one's is no real rival."""
 _LEAST_COST = 0.001
 """A rival ranks below the reading that it comes from, so that the first stays first."""

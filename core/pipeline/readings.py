@@ -19,7 +19,7 @@ __all__ = [
     "rerank",
 ]
 
-EVIDENCE_WEIGHT = 0.7
+EVIDENCE_WEIGHT = 0.1
 """Chosen on WSJ 19 by ``thetamap evaluate readings``."""
 
 
