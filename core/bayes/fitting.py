@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from thetamap.core.bayes import cues, loglinear
+from thetamap.core.bayes import cues, loglinear, slot_cues
 from thetamap.core.bayes.cues import EVERYDAY, NEWS, Options
 from thetamap.core.bayes.frames import best_fit
 from thetamap.core.bayes.labels import NUMBERED, PROPBANK, Instance, role_labels
@@ -119,7 +119,7 @@ def _fit_register(
     unlabelled: Sequence[Usage],
     progress: Progress,
 ) -> Weights:
-    usages = [*(each.usage for each in (*instances, *examples)), *unlabelled]
+    usages = [*(each.usage for each in instances), *(each.usage for each in examples), *unlabelled]
     is_news = np.arange(len(usages)) < len(instances)
     return loglinear.fit(
         map(cues.register_cues, usages),
@@ -207,7 +207,8 @@ def _class_choices(whole: Scorer, folds: _Folds, examples: Sequence[Example]) ->
 
 
 def _fit_propbank(folds: _Folds, progress: Progress) -> Weights:
-    tables, labels = [np.zeros((0, len(PROPBANK)))], []
+    tables: list[Floats] = [np.zeros((0, len(PROPBANK)))]
+    labels = []
     for scorer, items in folds:
         places = [place for _, each, _ in items for place in places_of(each.usage)]
         found = [label for _, each, _ in items for label in each.propbank]
@@ -218,7 +219,7 @@ def _fit_propbank(folds: _Folds, progress: Progress) -> Weights:
         for done, (scorer, items) in enumerate(folds):
             for options, instance, _ in items:
                 progress("Finding PropBank cues", done, len(folds))
-                found = cues.propbank_cues(options, scorer.is_familiar(options.usage.lemma))
+                found = slot_cues.propbank_cues(options, scorer.is_familiar(options.usage.lemma))
                 yield from (
                     g
                     for g, label in zip(found, instance.propbank, strict=True)
@@ -251,7 +252,7 @@ def _fit_roles(folds: _Folds, progress: Progress) -> Weights:
                 if label in NUMBERED and role in role_labels():
                     row, column = table[NUMBERED.index(label)], role_labels().index(role)
                     if row[column]:
-                        groups.append(cues.role_cues(options, option, number))
+                        groups.append(slot_cues.role_cues(options, option, number))
                         tables.append(row)
                         labels.append(column)
     with np.errstate(divide="ignore"):

@@ -226,7 +226,7 @@ def _places(frame: Frame, roles: dict[str, str]) -> tuple[_Place, ...]:
     verb = next((at for at, part in enumerate(parts) if part.category == "VERB"), 0)
     if not verb or parts[0].category == "PREP" or parts[0].value == "there":
         return ()
-    places = []
+    places: list[_Place] = []
     marker: Constituent | None = None
     for part in parts[verb - 1 :]:
         if part.category in ("PREP", "LEX") and places:

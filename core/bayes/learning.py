@@ -34,7 +34,7 @@ class Sample:
         columns = self.rows[:, family].T
         whole = (columns != UNOBSERVED).all(axis=0)
         cells = np.ravel_multi_index(tuple(columns), shape, mode="clip")
-        return np.bincount(cells, self.weights * whole, prod(shape)).reshape(shape)
+        return np.bincount(cells, self.weights * whole, prod(shape)).astype(float).reshape(shape)
 
 
 def maximum_likelihood(sample: Sample, families: Sequence[Family]) -> list[Floats]:

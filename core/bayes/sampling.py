@@ -62,7 +62,7 @@ def sample(
             conditional = chains.redraw(site, len(site.families), random)
             if step >= int(steps * _BURN_IN):
                 total += conditional
-    found = [
+    found: list[list[Floats]] = [
         [np.eye(table.shape[-1])[state] for table, state in zip(network.tables, row, strict=True)]
         for network, row in queries
     ]
@@ -78,7 +78,8 @@ class _Chains:
     def __init__(self, queries: Sequence[Query]) -> None:
         width = max(len(row) for _, row in queries) + 1
         # Position 0 holds log 1, and stands in wherever a chain has no table.
-        flat, starts, size = [np.ones(1)], {}, 1
+        flat: list[Floats] = [np.ones(1)]
+        starts, size = {}, 1
         for network in dict.fromkeys(network for network, _ in queries):
             flat += [table.ravel() for table in network.tables]
             starts[network] = size + np.cumsum([0, *(table.size for table in network.tables)])
@@ -100,7 +101,7 @@ class _Chains:
             sizes = np.array([table.shape[-1] for table in network.tables])
             for turn, node in enumerate(np.flatnonzero((row == UNOBSERVED) & (sizes > 1))):
                 size = int(sizes[node])
-                member = _Member(chain, node, size, strides[network][node])
+                member = _Member(chain, int(node), size, strides[network][node])
                 members[turn, (size - 1).bit_length()].append(member)
         self.sites = [_site(members[key], width) for key in sorted(members)]
 

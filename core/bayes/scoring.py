@@ -11,7 +11,7 @@ from math import log
 
 import numpy as np
 
-from thetamap.core.bayes import cues
+from thetamap.core.bayes import cues, slot_cues
 from thetamap.core.bayes.cues import REGISTERS, Options
 from thetamap.core.bayes.labels import NUMBERED, PLACE_AND_MANNER, PROPBANK, Instance, role_labels
 from thetamap.core.bayes.loglinear import Floats, Weights, softmax
@@ -167,7 +167,7 @@ class Scorer:
         boosts, start = np.exp(self.weights["class"].sums(groups)), 0
         found = []
         for options in batch:
-            table = np.ones((len(REGISTERS), 1))
+            table: Floats = np.ones((len(REGISTERS), 1))
             if len(options.classes) > 1:
                 table = self.class_table(Clause.of(options.usage), options.classes)
                 table = table * boosts[start : start + table.size].reshape(table.shape)
@@ -182,14 +182,14 @@ class Scorer:
         groups = [
             group
             for options in batch
-            for group in cues.propbank_cues(options, self.is_familiar(options.usage.lemma))
+            for group in slot_cues.propbank_cues(options, self.is_familiar(options.usage.lemma))
         ]
         table = self.propbank_table([place for each in batch for place in places_of(each.usage)])
         scores = np.log(table) + self.weights["propbank"].sums(groups)
         ends = np.cumsum([len(each.usage.fillers) for each in batch]).tolist()
         for at in np.flatnonzero(registers[:, _EVERYDAY] > _NEGLIGIBLE).tolist():
             option = int((registers[at] @ classes[at]).argmax())
-            labels = cues.frame_labels(batch[at], option)
+            labels = slot_cues.frame_labels(batch[at], option)
             for row, label in enumerate(labels, ends[at] - len(labels)):
                 if label in NUMBERED:
                     scores[row, PROPBANK.index(label)] += _FRAME_LABEL * registers[at, _EVERYDAY]
@@ -204,7 +204,7 @@ class Scorer:
             for number in range(len(options.usage.fillers)):
                 tables += own
                 for option in range(len(own)):
-                    groups.append(cues.role_cues(options, option, number))
+                    groups.append(slot_cues.role_cues(options, option, number))
                     role = options.sure_role(option, number)
                     named.append(labels.index(role or NO_LABEL))
                     trust.append(_FRAME_TRUST * share if role else 0.0)

@@ -95,7 +95,7 @@ class VerbNet(Struct, dict=True):
         top = class_id and self.lineage(class_id)[-1]
         related = {c: m for c, m in self.verbs.get(lemma, {}).items() if self.lineage(c)[-1] == top}
         membership = related.get(class_id or "") or next(iter(related.values()), None)
-        return membership and membership.successor
+        return membership.successor if membership else None
 
     @cached_property
     def sizes(self) -> Counter[str]:

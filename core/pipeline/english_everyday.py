@@ -84,7 +84,7 @@ def verbnet_examples(source: Path) -> list[Sentence]:
     """VerbNet's example sentences in which just one word is a member of the top-level class,
     once each, as plain text with that word annotated. They are a test only."""
     lexicon = verbnet.load()
-    members = defaultdict(set)
+    members: dict[str, set[str]] = defaultdict(set)
     for each in lexicon.classes.values():
         members[lexicon.lineage(each.id)[-1]].update(each.members)
     sentences: dict[str, Sentence] = {}

@@ -102,6 +102,7 @@ class MemoryModel:
     def explain(self, instance: Instance, shown: Mapping[int, int | None]) -> Explanation:
         """The neighbours behind the class, and behind each argument's PropBank label."""
         usage, (belief,) = instance.usage, self.infer([instance])
+        asked: list[tuple[str, _Row, int | None, str, Distribution]]
         asked = [("class", _class_row(usage), None, usage.lemma, belief.classes)]
         for number, argument in shown.items():
             filler = usage.fillers[number]

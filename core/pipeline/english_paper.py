@@ -67,5 +67,5 @@ def table(
             accuracy(each.roles if row.labels == "verbnet" else each.propbank)
             for each in (sampled, exact, baseline)
         )
-        rows.append(Row(*row[:6], *figures))  # type: ignore[misc,arg-type]
+        rows.append(Row(*row[:6], *figures))
     return rows

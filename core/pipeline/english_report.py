@@ -46,7 +46,7 @@ def details(evaluation: Evaluation) -> Iterator[Table]:
         (role, own.gold, own.precision, own.recall, own.f1, theirs[role].f1 if theirs else None)
         for role, own in by_label(scores.roles).items()
     ]
-    header = "role", "slots", "precision", "recall", "F1", "baseline F1"
+    header: tuple[str, ...] = "role", "slots", "precision", "recall", "F1", "baseline F1"
     yield Table("roles", "Per role", header, rows)
 
     roles, classes, plain = map(_by_verb, (scores.roles, scores.classes, baseline))
@@ -61,7 +61,7 @@ def details(evaluation: Evaluation) -> Iterator[Table]:
         for verb, own in roles.items()
     ]
     header = "verb", "slots", "role accuracy", "baseline", "class accuracy"
-    yield Table("verbs", "Per verb", (*header,), rows)
+    yield Table("verbs", "Per verb", header, rows)
 
     pairs = Counter((each.gold, each.predicted) for each in scores.roles)
     gold = list(by_label(scores.roles))

@@ -67,7 +67,8 @@ def read_examples(
 
     That is so for all but newspaper and Wikipedia text, the hardest genres.
     """
-    examples, halved = [], []
+    examples: list[Example] = []
+    halved = []
     for sentence in formats.read(corpora):
         profile = sentence.document.rpartition("/")[2]
         if profile in HELD_OUT or not sentence.parses or not sentence.parses[0].mrs:

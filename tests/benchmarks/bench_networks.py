@@ -23,8 +23,8 @@ from pgmpy.inference import VariableElimination
 from pgmpy.models import DiscreteBayesianNetwork
 
 from thetamap.core.bayes import learning
-from thetamap.core.bayes.published import Learned
 from thetamap.core.bayes.published_rows import Design, rows_of
+from thetamap.core.bayes.published_verb import Learned
 from thetamap.core.pipeline.english_corpus import DataFolder, annotated
 from thetamap.core.pipeline.english_instances import harvest
 
