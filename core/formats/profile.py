@@ -18,7 +18,7 @@ _SCORE = re.compile(r"\(:(?:ascore|score)\s+\.\s+(-?\d+(?:\.\d*)?(?:[eE][-+]?\d+
 
 def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
     profile = _Profile(path)
-    item_of = dict(profile.rows("parse", "parse-id", "i-id"))
+    item_of = {row[0]: row[1] for row in profile.rows("parse", "parse-id", "i-id")}
     # Each round of treebanking adds a row; the latest counts.
     rounds = sorted(profile.rows("preference", "t-version", "parse-id", "result-id"), key=_version)
     preferred = {parse: result for _, parse, result in rounds}
