@@ -97,18 +97,37 @@ def _graph_facts(parse: Parse, text: str) -> Iterator[_Fact]:
         return
     targets = _targets(graph)
 
+    # A predicative complement, as in "stay in Oslo", has the verb's subject as its own ARG1.
+    governors = {
+        id(targets[value]): verb
+        for verb in graph.eps
+        for role, value in verb.arguments.items()
+        if "_v_" in verb.predicate and role != "ARG1" and value[0] == "h" and value in targets
+    }
+
     def name(ep: EP) -> str:
         return _quote(text, ep.span, ep.constant or split_predicate(ep.predicate)[0])
+
+    def filler_name(ep: EP) -> str:
+        """A coordination goes by its conjuncts, and not by its conjunction."""
+        conjuncts = (targets.get(ep.arguments.get(role, "")) for role in ("ARG1", "ARG2"))
+        first, second = (each and each.span for each in conjuncts)
+        if split_predicate(ep.predicate)[1] == "c" and first and second:
+            return _quote(text, (first[0], second[1]), split_predicate(ep.predicate)[0])
+        return name(ep)
 
     for ep in graph.eps:
         if ep.is_quantifier:
             continue
         part_of_speech = split_predicate(ep.predicate)[1]
         fillers = {r: targets[v] for r, v in ep.arguments.items() if r != "ARG0" and v in targets}
-        names = {role: name(filler) for role, filler in fillers.items()}
+        names = {role: filler_name(filler) for role, filler in fillers.items()}
         spans = _spans(ep.span, *(filler.span for filler in fillers.values()))
         binary = "ARG1" in fillers and "ARG2" in fillers
-        if part_of_speech in ("p", "a", "x") and "ARG1" in fillers:
+        if part_of_speech in ("p", "a") and (verb := governors.get(id(ep))):
+            sides = _spans(ep.span, verb.span)
+            yield f"{name(ep)} is a complement of {name(verb)}", "attachment", sides
+        elif part_of_speech in ("p", "a", "x") and "ARG1" in fillers:
             sides = _spans(ep.span, fillers["ARG1"].span)
             yield f"{name(ep)} attaches to {names['ARG1']}", "attachment", sides
         elif part_of_speech == "c" and binary:

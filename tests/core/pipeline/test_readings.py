@@ -92,6 +92,14 @@ def test_an_answer_narrows_the_readings_and_the_decisions():
     assert readings.narrow(SENTENCE, rejected=[DECISIONS["“watch” is sight-30.2"]]) == [3]
 
 
+def test_a_predicative_complement_is_told_from_an_adjunct(cases):
+    stay = next(api.label_files(cases / "ace-output.txt"))
+    assert {d.text: d.readings for d in readings.decisions(stay) if d.kind == "attachment"} == {
+        "“in” attaches to “stayed”": {0},
+        "“in” is a complement of “stayed”": {1},
+    }
+
+
 @pytest.fixture(scope="module")
 def parsed():
     text = "We stayed in the hotel near the river with friends. I saw her duck under the table."
