@@ -11,15 +11,16 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_BARS = 3
-_WIDTH, _HEIGHT = 0.84, 0.62
+_BARS, _LANES = 3, 5
+_WIDTH, _HEIGHT = 0.8, 0.6
 """Of a node, in cells of the layout."""
 _ROWS = {"feature": 0, "propbank": 1, "role": 2, "cue": 3, "context": 0, "class": 2}
 _GENERAL = {"Sentence cues": (0, 0), "Register": (0, 1), "Class cues": (0, 2), "Class": (1, 2)}
 """The places of the default model's nodes that belong to no slot."""
+_Point = tuple[float, float]
 
 
-def layout(network: Network) -> dict[str, tuple[float, float]]:
+def layout(network: Network) -> dict[str, _Point]:
     """Each node's column and row: the class and what bears on it first, then a column a slot."""
     columns: dict[str, list[Node]] = defaultdict(list)
     for name, node in network.nodes.items():
@@ -27,7 +28,7 @@ def layout(network: Network) -> dict[str, tuple[float, float]]:
         columns[slot if f"{slot} feature" in network.nodes else ""].append(node)
     general = columns.pop("", [])
     used = sorted({_ROWS[node.kind] for node in network.nodes.values()})
-    places: dict[str, tuple[float, float]] = {}
+    places: dict[str, _Point] = {}
     for node in general:
         row = used.index(_ROWS[node.kind])
         places[node.name] = _GENERAL.get(node.name, (1, row)) if len(general) > 1 else (1, row)
@@ -42,16 +43,15 @@ def figure(network: Network, evidence: Mapping[str, str] | None = None) -> "Figu
     """Each node with bars for its likeliest states. Learned edges are dashed."""
     from matplotlib.figure import Figure
     from matplotlib.patches import FancyArrowPatch, FancyBboxPatch
+    from matplotlib.path import Path
 
     places, posteriors = layout(network), network.posteriors(evidence)
     columns, rows = (max(axis) + 1 for axis in zip(*places.values(), strict=True))
     drawing = Figure(figsize=(2.3 * columns, 1.5 * rows))
-    axes = drawing.add_axes((0, 0, 1, 1), xlim=(-0.5, columns - 0.5), ylim=(rows - 0.5, -0.5))
+    axes = drawing.add_axes((0, 0, 1, 1), xlim=(-0.6, columns - 0.4), ylim=(rows - 0.5, -0.65))
     axes.set_axis_off()
-    boxes = {}
     for name, node in network.nodes.items():
-        (x, y), cue = places[name], node.kind == "cue"
-        height = _HEIGHT / 3 if cue else _HEIGHT
+        (x, y), height = places[name], _height(node)
         fill = "#eceff4" if name in (evidence or {}) else "white"
         box = FancyBboxPatch(
             (x - _WIDTH / 2, y - height / 2),
@@ -62,7 +62,7 @@ def figure(network: Network, evidence: Mapping[str, str] | None = None) -> "Figu
             ec="#555",
             zorder=2,
         )
-        boxes[name] = axes.add_patch(box)
+        axes.add_patch(box)
         axes.text(
             x,
             y - height / 2 + 0.1,
@@ -73,23 +73,37 @@ def figure(network: Network, evidence: Mapping[str, str] | None = None) -> "Figu
             weight="bold",
             parse_math=False,
         )
-        if not cue:
+        if node.kind != "cue":
             _bars(axes, node, posteriors[name], x - _WIDTH / 2 + 0.03, y - height / 2 + 0.26)
     for parent, child in network.edges:
-        far = max(abs(a - b) for a, b in zip(places[parent], places[child], strict=True)) > 1
+        lane = list(network.nodes).index(parent) % _LANES - _LANES // 2
         arrow = FancyArrowPatch(
-            places[parent],
-            places[child],
-            patchA=boxes[parent],
-            patchB=boxes[child],
+            path=Path(_route(places[parent], places[child], _height(network.nodes[child]), lane)),
             arrowstyle="-|>",
-            connectionstyle=f"arc3,rad={0.25 * far}",
             mutation_scale=11,
             color="#bbb" if network.nodes[child].kind == "cue" else "#555",
             linestyle="--" if (parent, child) in network.learned else "-",
         )
         axes.add_patch(arrow)
     return drawing
+
+
+def _height(node: Node) -> float:
+    return _HEIGHT / 3 if node.kind == "cue" else _HEIGHT
+
+
+def _route(start: _Point, end: _Point, height: float, lane: int) -> list[_Point]:
+    """Along the gaps between nodes: an edge that passed behind one would seem to start there."""
+    (x, y), (column, row) = start, end
+    side, edge = 1 if column >= x else -1, height / 2 + 0.01
+    if x == column and abs(y - row) == 1:
+        return [start, (x, row + edge * (y - row))]
+    if y == row and abs(x - column) == 1:
+        return [start, (column - side * (_WIDTH / 2 + 0.01), row)]
+    down, across = x + side * 0.5 + 0.03 * lane, row - 0.53 + 0.04 * lane
+    entry, leave = column - 0.2 + 0.05 * lane, y + 0.06
+    corners = (down, leave), (down, across), (entry, across)
+    return [(x, leave), *corners, (entry, row - edge)]
 
 
 def _bars(axes: "Axes", node: Node, posterior: dict[str, float], x: float, y: float) -> None:

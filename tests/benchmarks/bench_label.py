@@ -1,8 +1,8 @@
 """The command and the API on 1, 2,000 and 85,000 sentences, start-up included.
 
-    THETAMAP_DATA=data python tests/benchmarks/bench_label.py
+    THETAMAP_DATA=data python tests/benchmarks/bench_label.py [WORD]
 
-Memory is the peak of the sum over all processes.
+With a word, only the tasks that have it. Memory is the peak of the sum over all processes.
 """
 
 import os
@@ -45,6 +45,8 @@ def measure(*words):
 
 
 def row(task, *words):
+    if not all(word in task for word in sys.argv[1:]):
+        return
     seconds, megabytes = measure(*words)
     if seconds < 3:
         seconds = sorted([seconds, measure(*words)[0], measure(*words)[0]])[1]
@@ -61,16 +63,11 @@ def main():
     row("API: one sentence to a DataFrame", sys.executable, "-c", API.format("text"), SENTENCE)
     for size, paths in sizes.items():
         row(f"`label`, about {size} parses", *THETAMAP, "label", *paths)
-        if size != "85,000" or "--long" in sys.argv:
-            row("pydelphin decodes the same MRSs", sys.executable, "-c", PYDELPHIN, *paths)
+        row(f"pydelphin only decodes the {size}", sys.executable, "-c", PYDELPHIN, *paths)
     for size in ("2,000", "85,000"):
-        task = f"API: {size} parses to a DataFrame"
+        task, project = f"API: {size} parses to a DataFrame", f"{size}.thetamap"
         row(task, sys.executable, "-c", API.format("files"), *sizes[size])
-    for size in ("2,000", "85,000"):
-        project = f"{size}.thetamap"
         row(f"`label`, {size} parses to a project", *THETAMAP, "label", *sizes[size], "-o", project)
-        row("`export` it as CSV", *THETAMAP, "export", project, "-o", "table.csv")
-        row("`import` that table", *THETAMAP, "import", project, "table.csv")
     row("`network` as BIF", *THETAMAP, "network", "give", "-o", "give.bif")
     row("`train` on WSJ 00–19", *THETAMAP, "train", "--data", DATA, "-o", "english.model")
     row("`evaluate` on WSJ 20", *THETAMAP, "evaluate", "--data", DATA)

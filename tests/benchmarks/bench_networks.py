@@ -95,7 +95,7 @@ def pyagrum_inference(network, questions):
         engine.makeInference()
         posteriors = [engine.posterior(name) for name in LABELS]
         answers.append(posteriors[0].tolist())
-    return np.array(answers)
+    return np.array(answers).reshape(len(questions), -1)
 
 
 def to_pyagrum(network):
