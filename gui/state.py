@@ -120,6 +120,8 @@ class State(QObject):
             elif place.reading != passage.reading:
                 passage = Passage(passage.sentence, place.reading)
             self.number, self.passage = place.sentence, passage
+            if self.workers.forget("catch up"):  # The panes come first.
+                self._catching_up.start()
             self.workers.ask("teach", partial(_teach, self.project, passage))
             self.select(passage.at(place.verb, place.argument))
 
@@ -228,7 +230,7 @@ class State(QObject):
             else:
                 self._catch_up()
 
-        self.workers.ask("catch up", lambda: project.catch_up(0.02), done)
+        self.workers.ask("catch up", lambda: project.catch_up(0.005), done)
 
     def _notice_other_windows(self) -> None:
         if self.project is None or self._is_moving:

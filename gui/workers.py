@@ -109,11 +109,13 @@ class Workers(QObject):
 
         self._submit(lane, start, done, failed or self.failed.emit, finish)
 
-    def forget(self, topic: str) -> None:
-        if job := self._questions.pop(topic, None):
-            job.cancelled = True
+    def forget(self, topic: str) -> bool:
+        """Returns whether a question on this topic was still open."""
+        if question := self._questions.pop(topic, None):
+            question.cancelled = True
         for job in self._long:
             job.cancelled |= job.topic == topic
+        return question is not None
 
     def post(self, callback: Callable[[], object]) -> None:
         """From any thread, have something done on the UI thread."""

@@ -98,15 +98,20 @@ class Driver:
             print(json.dumps(["Peak memory, MB", f"{int(peak) * 1.024 / 1000:.0f}"]))
 
     def edit(self):
-        changes = []
-        while len(changes) < 30:
-            self.time("J", lambda: True)
+        """With a person's pauses, in which the window starts to refresh other suggestions."""
+        from PySide6.QtTest import QTest
+
+        changes, steps = [], []
+        while len(changes) < 20:
+            QTest.qWait(200)
+            steps.append(self.time("J", self.is_explained))
             if self.state.verb and self.state.verb.arguments:
                 self.time("R", lambda: True)
-                changes.append(self.time("2", lambda: True))
+                QTest.qWait(200)
+                changes.append(self.time("23"[len(changes) % 2], lambda: True))
         report("Change a role, on disk and on screen", *changes)
-        steps = [self.time("J", self.is_explained) for _ in changes]
-        report("Next sentence, while other suggestions are refreshed", *steps)
+        if len(self.window.results) > 20:
+            report("Next sentence, while other suggestions are refreshed", *steps)
         report("Undo", *(self.time("Z", lambda: True) for _ in changes))
 
 
