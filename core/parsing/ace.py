@@ -188,9 +188,9 @@ class AceParser:
 
 def _find(executable: str) -> str:
     given = Path(executable).expanduser()
-    found = shutil.which(given if given.name != executable else executable)
+    found = shutil.which(given.absolute() if given.name != executable else executable)
     if found is None:
-        if given.is_file():
+        if given.name != executable and given.is_file():
             raise InputError("ACE cannot be run: the file is not executable", executable)
         raise InputError("ACE was not found: install it, or use the built-in parser", executable)
     try:

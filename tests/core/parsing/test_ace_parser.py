@@ -98,6 +98,12 @@ def test_what_cannot_run_is_refused_at_once(grammar, executable, tmp_path):
         AceParser(grammar, str(executable))
 
 
+def test_a_program_in_the_current_folder(grammar, executable, monkeypatch):
+    monkeypatch.chdir(executable.parent)
+    with closing(AceParser(grammar, "./ace")) as parser:
+        assert words(parser.parse([Sentence("", "Kim")], 1)[0]) == ["Kim"]
+
+
 def test_a_grammar_that_ace_rejects_is_reported_in_its_words(parse, grammar):
     grammar.write_text("compiled by another version")
     with pytest.raises(ThetamapError, match="ACE could not be started: version mismatch"):
