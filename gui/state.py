@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QApplication
 
 from thetamap.core.errors import ThetamapError
 from thetamap.core.progress import Progress, silent
@@ -114,11 +115,10 @@ class State(QObject):
         if self.project is None:
             return
         with self.reporting():
-            passage = self.passage
-            if reload or passage is None or place.sentence != self.number:
-                passage = Passage(self.project.sentence(place.sentence), place.reading)
-            elif place.reading != passage.reading:
-                passage = Passage(passage.sentence, place.reading)
+            passage, is_here = self.passage, place.sentence == self.number and not reload
+            if not (passage and is_here and place.reading == passage.reading):
+                sentence = self.project.sentence(place.sentence, readings=place.reading + 1)
+                passage = Passage(sentence, place.reading)
             self.number, self.passage = place.sentence, passage
             if self.workers.forget("catch up"):  # The panes come first.
                 self._catching_up.start()
@@ -226,11 +226,24 @@ class State(QObject):
 
         def done(changed: list[int] | None) -> None:
             if changed is None:
+                with self.reporting():
+                    self._refresh_readings()
                 self.caught_up.emit()
             else:
                 self._catch_up()
 
+        if QApplication.activePopupWidget():  # A label is being chosen, and must not wait.
+            self._catching_up.start()
+            return
+
         self.workers.ask("catch up", lambda: project.catch_up(0.005), done)
+
+    def _refresh_readings(self) -> None:
+        """To be quick, `go` refreshes no reading beyond the one that is shown."""
+        if self.project and self.passage and self.number is not None:
+            sentence = self.project.sentence(self.number)
+            if sentence != self.passage.sentence and sentence.parses[1:]:
+                self.go(self.place or Place(self.number), reload=True)
 
     def _notice_other_windows(self) -> None:
         if self.project is None or self._is_moving:

@@ -151,11 +151,14 @@ class Project:
         with self.database.reading() as db:
             return [Row(*row) for row in db.execute(sql, (json.dumps(list(numbers)),))]
 
-    def sentence(self, number: int) -> Sentence:
-        """With its edits laid over it, its suggestions fresh, and its chosen reading first."""
+    def sentence(self, number: int, readings: int | None = None) -> Sentence:
+        """With its edits laid over it, its suggestions fresh, and its chosen reading first.
+
+        Given `readings`, only so many are sure to be fresh, and `catch_up` sees to the rest.
+        """
         with self.database.reading() as db:
             if is_stale(db, number):
-                return self._teacher.refreshed(db, number)[0]
+                return self._teacher.refreshed(db, number, readings)[0]
             return shelf.shown(db, number)
 
     def sentences(

@@ -12,7 +12,7 @@ from thetamap.core.pipeline.engine import Engine, Settings
 from thetamap.core.project import index, shelf
 from thetamap.core.project.database import Connection, Database, get_meta, integers, scalar
 from thetamap.core.project.places import IN_SENTENCE, SENTENCE_SHIFT
-from thetamap.core.records import Sentence
+from thetamap.core.records import Sentence, replace
 
 MAX_LESSONS = 200
 """A verb learns from this many sentences, those edited last. Training takes them all."""
@@ -60,16 +60,20 @@ class Teacher:
                 self._examples[lemma], self._revisions[lemma] = examples, revision
             return bool(self._examples[lemma])
 
-    def refreshed(self, db: Connection, number: int) -> tuple[Sentence, int]:
+    def refreshed(
+        self, db: Connection, number: int, readings: int | None = None
+    ) -> tuple[Sentence, int]:
         """A sentence with its edits and with fresh suggestions, and the id of its last edit."""
         sentence, last_edit = shelf.edited(db, shelf.stored(db, number))
         if not _learns(sentence):
             return sentence, last_edit
-        lemmas = {verb.lemma for parse in sentence.parses for verb in parse.predicates}
+        first = sentence.parses[:readings]
+        lemmas = {verb.lemma for parse in first for verb in parse.predicates}
         taught = [self.teach(db, lemma) for lemma in lemmas]
         if last_edit or any(taught):
             with self._lock:
-                sentence = self.engine(db).refresh(sentence)
+                fresh = self.engine(db).refresh(replace(sentence, parses=first)).parses
+            sentence = replace(sentence, parses=fresh + sentence.parses[len(fresh) :])
         return sentence, last_edit
 
     def catch_up(self, database: Database, seconds: float) -> list[int] | None:

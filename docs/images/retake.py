@@ -83,6 +83,8 @@ def tour(camera):
     camera.press("T", "Return", "2")
     camera.take("readings")
     camera.press("3", "Q")
+    while window.state.passage.sentence.language != "en":
+        camera.press("J")
     camera.take("queue")
     window.sidebar.search("lemma:break|give|load|spray|melt")
     camera.press("Shift+B", "6")
@@ -90,7 +92,7 @@ def tour(camera):
     window.overview.scope.buttons["Class"].click()
     camera.take("search")
     camera.press("Shift+B", "4")
-    window.sidebar.search("filler:storm|sun|frost")
+    window.sidebar.search("filler:storm|thunder|frost")
     camera.press("Ctrl+B")
     QTest.keyClicks(camera.top.focusWidget(), "Cause")
     camera.wait()

@@ -150,6 +150,19 @@ def test_a_correction_refreshes_the_verb_s_other_sentences(user):
     assert opinion() != before
 
 
+def test_a_correction_reaches_every_reading(start, cases):
+    user = start().open(cases / "ace-output.txt")
+    user.enter("C", "wish-62")
+
+    def roles(reading):
+        verb = user.state.passage.sentence.parses[reading].predicates[0]
+        return {each.role.value for each in verb.arguments}
+
+    assert roles(0) <= {"Experiencer", "Theme", None}
+    user.wait(lambda: user.state.passage.sentence == user.state.project.sentence(0))
+    assert roles(1) <= {"Experiencer", "Theme", None}
+
+
 def test_the_queue_asks_about_one_label_at_a_time_least_certain_first(user):
     def decided():
         return [
