@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +18,7 @@ class Counts:
         if len(matrix) != len(contexts) + 1:
             raise ValueError("the counts do not match their contexts")
         self.contexts, self.matrix = contexts, matrix
-        self._rows = {context: row for row, context in enumerate(contexts, 1)}
+        self._rows = dict(zip(contexts, count(1)))
 
     @classmethod
     def tally(cls, entries: Iterable[tuple[str, int, float]], width: int) -> "Counts":

@@ -88,25 +88,37 @@ def standing(lemma: str, sense: str, classes: tuple[str, ...]) -> tuple[Floats, 
 
 
 def class_cues(options: Options, register: str, own: bool = True) -> list[list[str]]:
-    """The cues for each class. With `own`, those that only this verb's instances teach too."""
+    """All the cues for each class. With `own`, those that only this verb's instances teach too."""
+    common, *specific = class_cue_groups(options, (register,), own)
+    return [first + second for first, second in zip(common, *specific, strict=True)]
+
+
+def class_cue_groups(
+    options: Options, registers: Sequence[str] = REGISTERS, own: bool = True
+) -> list[list[list[str]]]:
+    """For each class the cues that hold in any register, and then those of each register."""
     usage = options.usage
     shared, particular = _statements(options)
-    if register == NEWS:
-        particular += [f"the sentence has {predicate}" for predicate in usage.context]
     _, standings = standing(usage.lemma, usage.sense, options.classes)
     least = min(fit.cost for fit in options.fits)
-    groups = []
-    for class_id, fit, said in zip(options.classes, options.fits, standings, strict=True):
-        fitting = [
+    general = [
+        [
             *fit_statements(fit),
             f"its best frame is {min(round(fit.cost - least), 4)} steps from the best of all",
+            *said,
         ]
-        cues = class_level_cues(class_id, fit, shared)
-        cues += [f"{register}\t{statement}" for statement in (*fitting, *said)]
-        if own:
+        for fit, said in zip(options.fits, standings, strict=True)
+    ]
+    pairs = zip(options.classes, options.fits, strict=True)
+    groups = [[class_level_cues(class_id, fit, shared) for class_id, fit in pairs]]
+    for register in registers:
+        context = usage.context if register == NEWS else ()
+        statements = [*shared, *particular, *(f"the sentence has {each}" for each in context)]
+        groups.append([])
+        for class_id, said in zip(options.classes, general, strict=True):
             scope = f"{register} {usage.lemma} {class_id}\t"
-            cues += [scope + statement for statement in (*shared, *particular)]
-        groups.append(cues)
+            cues = [f"{register}\t{statement}" for statement in said]
+            groups[-1].append(cues + [scope + statement for statement in statements if own])
     return groups
 
 

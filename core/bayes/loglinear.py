@@ -26,7 +26,7 @@ class Weights:
         if len(steps) != len(cues) + 1:
             raise ValueError("the weights do not match their cues")
         self.cues, self.steps = cues, steps
-        self._rows = {cue: row for row, cue in enumerate(cues, 1)}
+        self._rows = dict(zip(cues, count(1)))
 
     def sums(self, groups: Sequence[Cues]) -> Floats:
         """The total weight of each group of cues."""

@@ -161,18 +161,19 @@ class Scorer:
             group
             for options in batch
             if len(options.classes) > 1
-            for register in REGISTERS
-            for group in cues.class_cues(options, register)
+            for by_class in cues.class_cue_groups(options)
+            for group in by_class
         ]
-        boosts, start = np.exp(self.weights["class"].sums(groups)), 0
+        sums, end = self.weights["class"].sums(groups), 0
         found = []
         for options in batch:
             table: Floats = np.ones((len(REGISTERS), 1))
             if len(options.classes) > 1:
                 table = self.class_table(Clause.of(options.usage), options.classes)
-                table = table * boosts[start : start + table.size].reshape(table.shape)
+                start, end = end, end + table.size + len(options.classes)
+                scores = sums[start:end].reshape(-1, len(options.classes))
+                table = table * np.exp(scores[0] + scores[1:])
                 table /= table.sum(axis=1, keepdims=True)
-                start += table.size
             found.append(table)
         return found
 

@@ -20,11 +20,14 @@ THETAMAP = [sys.executable, "-c", "from thetamap.core.cli import main; main()"]
 SENTENCE = "She broke the vase with a hammer."
 PYDELPHIN = """
 import sys
+from contextlib import suppress
 from delphin import tsdb
+from delphin.exceptions import PyDelphinException
 from delphin.codecs import simplemrs
 for path in sys.argv[1:]:
     for (mrs,) in tsdb.Database(path).select_from("result", ["mrs"]):
-        simplemrs.decode(mrs)
+        with suppress(PyDelphinException):
+            simplemrs.decode(mrs)
 """
 API = "import sys, thetamap.core as t; t.to_dataframe(t.label_{}(*sys.argv[1:]))"
 
@@ -39,7 +42,7 @@ def measure(*words):
             family = [running, *running.children(recursive=True)]
             peak = max(peak, sum(each.memory_info().rss for each in family))
         with suppress(psutil.TimeoutExpired):
-            status = running.wait(0.1)
+            status = running.wait(0.25)
     assert not status, running.stderr.read()
     return time.perf_counter() - started, peak / 1e6
 
