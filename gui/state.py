@@ -112,7 +112,7 @@ class State(QObject):
         self.selection_changed.emit()
 
     def go(self, place: Place, reload: bool = False) -> None:
-        if self.project is None:
+        if self.project is None or place.sentence >= len(self.project):
             return
         with self.reporting():
             passage, is_here = self.passage, place.sentence == self.number and not reload
@@ -240,10 +240,11 @@ class State(QObject):
 
     def _refresh_readings(self) -> None:
         """To be quick, `go` refreshes no reading beyond the one that is shown."""
-        if self.project and self.passage and self.number is not None:
-            sentence = self.project.sentence(self.number)
-            if sentence != self.passage.sentence and sentence.parses[1:]:
-                self.go(self.place or Place(self.number), reload=True)
+        project, passage, place = self.project, self.passage, self.place
+        if not (project and passage and place) or place.sentence >= len(project):
+            return
+        if passage.sentence.parses[1:] and project.sentence(place.sentence) != passage.sentence:
+            self.go(place, reload=True)
 
     def _notice_other_windows(self) -> None:
         if self.project is None or self._is_moving:
