@@ -68,6 +68,7 @@ for path in sys.argv[1:]:
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")
 def test_limits_hold_under_a_cap_on_memory_and_time(tmp_path):
+    many = range(1, 100_000)
     inputs = {
         "longest.txt": ("the dog saw a cat and " * 41 + "it ran home.", "read"),
         "words.txt": ("word " * 251, "limit of 250 words"),
@@ -82,6 +83,12 @@ def test_limits_hold_under_a_cap_on_memory_and_time(tmp_path):
         "nested.jsonl": ("[" * 1_000_000, "expected one JSON object"),
         "nested.penman": ("(a / b :x " * 50_000, "not a valid MRS or DMRS"),
         "words.conll": ("".join(f"d 0 {n} a - * - -\n" for n in range(2001)), "limit of 2,000"),
+        "words.conllu": (
+            "".join(f"{n}\tel\tel\tDET\t_\t_\t0\troot\t_\t_\n" for n in many),
+            "2,000",
+        ),
+        "nested.tbf": ("(S " * 200_000 + "(da el el)" + ")" * 200_000, "200"),
+        "nested.xml": ("<article><sentence>" + "<sn>" * 200_000, "200"),
         "cell.csv": ('key,role\n"' + "a" * 200_000, "field limit"),
     }
     for name, (content, _) in inputs.items():
