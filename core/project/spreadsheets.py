@@ -178,6 +178,8 @@ def _with_acceptance(
         if (edit.field, edit.value) == ("status", "accepted"):
             sentence = next(project.sentences([number]))
             place = Place(number, find(sentence.parses[0].predicates, edit.verb_key))
+            if place.verb_in(sentence).status == "accepted":
+                continue  # What has been left open since then stays open.
             for more in edits.set_status(sentence, place, "accepted").edits:
                 if (more.verb_key, more.argument_key, more.field) not in targets:
                     yield Proposal(more)

@@ -83,6 +83,12 @@ def test_verbs_are_accepted_in_a_table(project, table):
     assert project.rows(0, 1)[0].status == "accepted"
 
 
+def test_a_verb_that_was_accepted_before_is_not_accepted_again(project, table, edit):
+    edit(project, "set_status", (0, 0), "accepted")
+    edit(project, "set_label", (0, 0, 0), "role", None)
+    assert merging.plan(project, table({})).changes == []
+
+
 def test_what_cannot_be_used_is_listed(project, table):
     changes = {
         (0, "class"): "23.2",
