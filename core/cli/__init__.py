@@ -44,7 +44,7 @@ class _Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Unless another kind is named, training and evaluation are for English."""
-        if self.prefix and args and args[0] not in (*self.list_commands(ctx), "-h", "--help"):
+        if self.prefix and not {*args[:1]} & {*self.list_commands(ctx), "-h", "--help"}:
             args = ["english", *args]
         return super().parse_args(ctx, args)
 
@@ -71,7 +71,9 @@ def thetamap() -> None:
     """
 
 
-_TRAIN = """Train a model, or compile the lexicons. With no COMMAND, it is english.
+_TRAIN = """Train a model, or compile the lexicons.
+
+With no COMMAND it is english, whose options are under: thetamap train english --help
 
 \b
 Examples:
@@ -79,7 +81,9 @@ Examples:
   thetamap train corrected.thetamap -o mine.model
   thetamap train ancora ca_ancora-ud-train.conllu -o catalan.model
 """
-_EVALUATE = """Score a model on annotated data, beside a baseline. With no COMMAND, it is english.
+_EVALUATE = """Score a model on annotated data, beside a baseline.
+
+With no COMMAND it is english, whose options are under: thetamap evaluate english --help
 
 \b
 Examples:

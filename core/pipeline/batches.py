@@ -2,8 +2,10 @@
 
 import dataclasses
 import gc
+import threading
+import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from itertools import chain, islice
 from typing import Any
 
@@ -69,6 +71,7 @@ def _in_parallel(
     import joblib
 
     with ExitStack() as stack:
+        stack.enter_context(_stopping_quietly())
         if scheduler:
             stack.enter_context(_client(scheduler))
             stack.enter_context(joblib.parallel_config(backend="dask"))
@@ -82,6 +85,25 @@ def _in_parallel(
             window = chain([first], islice(batches, _WINDOW * workers))
             for packed in parallel(task(msgspec.msgpack.encode(each), settings) for each in window):
                 yield from _decode(packed)
+
+
+@contextmanager
+def _stopping_quietly() -> Iterator[None]:
+    """Stopping early is no fault. But joblib warns of the batches that it drops, and after
+    killing the workers its manager may trip over one."""
+    warnings.filterwarnings("ignore", r"\d+ tasks ", UserWarning, "joblib")
+    usual = threading.excepthook
+
+    def report(failure: threading.ExceptHookArgs) -> None:
+        is_manager = failure.thread and failure.thread.name == "ExecutorManagerThread"
+        if not (is_manager and failure.exc_type is KeyError):
+            usual(failure)
+
+    threading.excepthook = report
+    try:
+        yield
+    finally:
+        threading.excepthook = usual
 
 
 def _client(address: str) -> Any:

@@ -59,7 +59,7 @@ def row(task, *words):
 def main():
     profiles = sorted(each.parent for each in (DATA / "redwoods").glob("*/relations"))
     one = DATA / "redwoods" / "wsj20"
-    sizes = {"2,000": [one], "8,500": profiles[::10], "85,000": profiles}
+    sizes = {"2,000": [one], "9,400": profiles[::10], "85,000": profiles}
     print("| Task | Time | Memory |\n|---|--:|--:|")
     row("`--help`", *THETAMAP, "--help")
     row("`label --text`, one sentence", *THETAMAP, "label", "--text", SENTENCE)

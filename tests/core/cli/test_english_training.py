@@ -122,3 +122,9 @@ def test_the_paper_s_table_has_ten_rows(corpus, tmp_path):
     rows = thetamap.evaluate([test], training=[corpus], paper=True).paper
     assert [row.published for row in rows][::9] == [78.41, 90.27]
     assert {(row.sampled, row.exact, row.baseline) for row in rows} == {(100, 100, 100)}
+
+
+def test_evaluate_alone_says_what_it_needs(command):
+    outcome = command("evaluate")
+    assert outcome.status == 1
+    assert "--data" in outcome.messages
