@@ -2,6 +2,7 @@
 
 import dataclasses
 import gc
+import signal
 import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -75,6 +76,10 @@ def _in_parallel(
         if scheduler:
             stack.enter_context(_client(scheduler))
             stack.enter_context(joblib.parallel_config(backend="dask"))
+        else:
+            # Ctrl-C reaches the workers too. This process stops them, without their tracebacks.
+            deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
+            stack.enter_context(joblib.parallel_config(backend="loky", **deaf))
         workers = joblib.effective_n_jobs(jobs or -1)
         parallel = joblib.Parallel(
             workers, batch_size=1, pre_dispatch="4*n_jobs", return_as="generator"

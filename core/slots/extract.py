@@ -94,7 +94,9 @@ def add_phrase(words: Words, verb: int, slot: Slot, siblings: list[Slot]) -> Non
         lead_in = words.lead_in(span, verb, clause=not tree.is_entity(slot.top))
         slot.marker = " ".join(lead_in.lower().split()).strip('"“‘ ')
         span = span[0] - len(lead_in), span[1]
-    slot.span = words.balanced(span) if span else slot.head
+    if span and not _overlap(wider := words.balanced(span), words.spans[verb]):
+        span = wider
+    slot.span = span or slot.head
 
 
 def _slots(words: Words, verb: int, passive: bool, modifiers: list[int]) -> list[Slot]:

@@ -66,11 +66,12 @@ def test_cancelling_leaves_no_process_and_no_file(user, tmp_path):
     user.press("A")
     (tmp_path / "models").mkdir()
     dialog = train(user, tmp_path / "models" / "own.model", extend=False)
+    others = set(multiprocessing.active_children())  # Such as joblib's idle workers.
     user.confirm()
-    user.wait(multiprocessing.active_children)
+    user.wait(lambda: bool(set(multiprocessing.active_children()) - others))
     user.press("Ctrl+N")
     assert not dialog.go.isEnabled()  # Training goes on, whatever is opened.
     dialog.workers.cancel()
     user.wait(dialog.go.isEnabled)
-    assert not multiprocessing.active_children()
+    assert set(multiprocessing.active_children()) <= others
     assert not list((tmp_path / "models").iterdir())

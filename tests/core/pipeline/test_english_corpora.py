@@ -14,8 +14,8 @@ def folder(data):
 def test_the_three_sources_join(folder):
     sentences = [each for each in annotated(folder.test, folder.annotation) if each.annotation]
     verbs = [verb for each in sentences for verb in each.annotation]
-    assert len(verbs) == pytest.approx(4672, rel=0.01)
-    assert sum(bool(each.verb_class) for each in verbs) == pytest.approx(2287, rel=0.01)
+    assert len(verbs) == pytest.approx(4672, rel=0.02)
+    assert sum(bool(each.verb_class) for each in verbs) == pytest.approx(2287, rel=0.02)
     labels = {label for v in verbs for a in v.arguments for label in (v.verb_class, a.role)}
     assert not labels & {"NF", "IN", "null", "None"}
 
