@@ -1,7 +1,7 @@
 """From text, files and projects to labels, and on to tables and files."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby
+from itertools import chain, filterfalse, groupby
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -92,6 +92,11 @@ def write(sentences: Iterable[Sentence], path: AnyPath, model: Path | None = Non
 def network(verb: str, model: AnyPath | None = None) -> Any:
     """An English verb's network, as a ``pgmpy.models.DiscreteBayesianNetwork``."""
     return Engine(Settings(Path(model) if model else None)).network(verb).to_pgmpy()
+
+
+def split_projects(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
+    """The corpora, and the projects."""
+    return list(filterfalse(is_project, paths)), list(filter(is_project, paths))
 
 
 def is_project(path: Path) -> bool:

@@ -1,12 +1,11 @@
 """The trainers as the Train dialog calls them, in a child process. No Qt here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from thetamap.core import api
 from thetamap.core.progress import Progress
-from thetamap.core.records import Sentence
 
 Report = list[tuple[str, int]]
 
@@ -20,7 +19,8 @@ def english(
 ) -> Report:
     from thetamap.core.pipeline.english_training import TrainOptions, train
 
-    corpora, decided = _split(inputs)
+    corpora, projects = api.split_projects(inputs)
+    decided = api.read(*projects)
     return train(corpora, output, TrainOptions(**options), annotation, decided, progress).rows()
 
 
@@ -29,11 +29,6 @@ def treebank(
 ) -> Report:
     from thetamap.core.pipeline.ancora_training import TrainOptions, train
 
-    corpora, decided = _split(inputs)
+    corpora, projects = api.split_projects(inputs)
+    decided = api.read(*projects)
     return train(corpora, output, TrainOptions(**options), decided, progress).rows()
-
-
-def _split(inputs: Sequence[Path]) -> tuple[list[Path], Iterator[Sentence]]:
-    """The corpora, and the sentences of the projects."""
-    projects = list(filter(api.is_project, inputs))
-    return [path for path in inputs if path not in projects], api.read(*projects)

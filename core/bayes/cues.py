@@ -89,8 +89,8 @@ def standing(lemma: str, sense: str, classes: tuple[str, ...]) -> tuple[Floats, 
 
 def class_cues(options: Options, register: str, own: bool = True) -> list[list[str]]:
     """All the cues for each class. With `own`, those that only this verb's instances teach too."""
-    common, *specific = class_cue_groups(options, (register,), own)
-    return [first + second for first, second in zip(common, *specific, strict=True)]
+    common, specific = class_cue_groups(options, (register,), own)
+    return [first + second for first, second in zip(common, specific, strict=True)]
 
 
 def class_cue_groups(

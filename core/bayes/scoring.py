@@ -21,7 +21,8 @@ from thetamap.core.records import NO_LABEL
 NO_CLASS = NO_LABEL
 """The one state of the class node of a verb that has no class."""
 _ROWS = {label: row for row, label in enumerate(NUMBERED)} | dict.fromkeys(PLACE_AND_MANNER, 6)
-ROW_OF_LABEL = np.array([(_ROWS | {"ARGM-PRR": 1}).get(label, 7) for label in PROPBANK])
+_ROWS["ARGM-PRR"] = _ROWS["ARG1"]
+ROW_OF_LABEL = np.array([_ROWS.get(label, 7) for label in PROPBANK])
 """The ARGM labels share two rows of a role table: those that a frame may name, and the rest.
 A light verb's noun, ARGM-PRR, has the role of an object."""
 _FRAME_ROLE = 0.75
@@ -56,7 +57,7 @@ class Scorer:
     def __init__(
         self, tables: Tables, weights: dict[str, Weights], lessons: Tables | None = None
     ) -> None:
-        """`lessons` are people's decisions. They have the last word, in either register."""
+        """`lessons` are people's decisions. They count in either register."""
         self.tables, self.weights = tables, weights
         self.lessons = lessons or Tables.tally([])
         self._lesson_verbs = self.lessons.verbs()

@@ -71,8 +71,8 @@ def train(corpora: tuple[Path, ...], output: Path, **options: Any) -> None:
     from thetamap.core import api
     from thetamap.core.pipeline import ancora_training as training
 
-    corrected = api.read(*filter(api.is_project, corpora))
-    files = [each for each in corpora if not api.is_project(each)]
+    files, projects = api.split_projects(corpora)
+    corrected = api.read(*projects)
     chosen = training.TrainOptions(**options)
     with progress_bar() as progress:
         report = training.train(files, output, chosen, corrected, progress)

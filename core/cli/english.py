@@ -58,8 +58,6 @@ def train(
       thetamap train corrected.thetamap -o mine.model
       thetamap train --data data --learner SEM --features naive -o sem.model
     """
-    from itertools import chain
-
     from thetamap.core import api
     from thetamap.core.pipeline import english_training
     from thetamap.core.pipeline.english_corpus import DataFolder
@@ -68,8 +66,7 @@ def train(
     given = [name for name in _PUBLISHED_ONLY if source(name) != ParameterSource.DEFAULT]
     if given and options["learner"] not in ("ML", "SEM"):
         raise InputError(f"--{given[0].replace('_', '-')} needs --learner ML or --learner SEM")
-    projects = list(filter(api.is_project, corpora))
-    files = [each for each in corpora if each not in projects]
+    files, projects = api.split_projects(corpora)
     if data and (files or not projects or source("data") != ParameterSource.ENVIRONMENT):
         folder = DataFolder(data)
         files, annotation = files or folder.training, annotation or tuple(folder.annotation)
@@ -79,7 +76,7 @@ def train(
         raise InputError("nothing to learn from: give corpora, projects or --data")
     chosen = english_training.TrainOptions(**options)
     with progress_bar() as progress:
-        extra = chain.from_iterable(map(api.read, projects))
+        extra = api.read(*projects)
         report = english_training.train(files, output, chosen, annotation, extra, progress)
     print_table(f"Wrote {output}", ("", "count"), report.rows())
 

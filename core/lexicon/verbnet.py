@@ -97,6 +97,13 @@ class VerbNet(Struct, dict=True):
         membership = related.get(class_id or "") or next(iter(related.values()), None)
         return membership.successor if membership else None
 
+    def is_example(self, sentence: str) -> bool:
+        return fingerprint(sentence) in self._fingerprints
+
+    @cached_property
+    def _fingerprints(self) -> frozenset[int]:
+        return frozenset(self.examples)
+
     @cached_property
     def sizes(self) -> Counter[str]:
         """The number of members of each top-level class, with its subclasses."""

@@ -109,6 +109,6 @@ def _usages(texts: Sequence[str], progress: Progress) -> Iterator[list[Usage]]:
 def _verbs(sentence: Sentence) -> list[Usage]:
     """None in a sentence that VerbNet has too, as a few of WordNet's are."""
     mrs = sentence.parses[0].mrs if sentence.parses else None
-    if not mrs or verbnet.fingerprint(sentence.text) in verbnet.load().examples:
+    if not mrs or verbnet.load().is_example(sentence.text):
         return []
     return describe(extract(read_mrs(mrs), sentence.text))

@@ -133,6 +133,7 @@ def _understood_subjects(words: Words, verb: int, passive: bool, slots: list[Slo
         for slot in slots
         if slot.via is None and (top := raised(tree, slot.top)) is not None
     ]
+    # Not `tree.tense`: in an MRS without properties, every verb would pass for an infinitive.
     untensed = tree.graph.properties(tree.eps[verb].variable).get("TENSE") == "untensed"
     if untensed and not has_noun and not found:
         found = [(top, name, path) for top, path in controllers(tree, verb)]
