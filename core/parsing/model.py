@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from thetamap.core.archive import read_archive
 from thetamap.core.errors import InputError
 from thetamap.core.parsing.constraints import Valences
 from thetamap.core.parsing.inventory import Encoded, Encoder, Inventory, Scores, padded
+from thetamap.core.runtime import open_session
 
 KIND, VERSION = "parser", 1
 
@@ -58,7 +58,7 @@ class Model:
         self.valences = Valences(self.inventory.labels, self.inventory.roles)
         try:
             self.encoder = Encoder(self.inventory)
-            self._tagger, self._linker = map(_session, graphs)
+            self._tagger, self._linker = map(open_session, graphs)
         except Exception as error:  # onnxruntime's exceptions have no other common base.
             cause = str(error).partition("\n")[0]
             raise InputError(f"cannot load the parser: {cause}", path) from None
@@ -97,12 +97,3 @@ def log_softmax(scores: Scores) -> Scores:
     shifted = scores - scores.max(-1, keepdims=True)
     normalized: Scores = shifted - np.log(np.exp(shifted).sum(-1, keepdims=True))
     return normalized
-
-
-def _session(graph: bytes) -> Any:
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.log_severity_level = 3
-    options.enable_mem_pattern = False  # Every batch has another shape.
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
