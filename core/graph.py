@@ -15,10 +15,11 @@ from thetamap.core.records import Span
 MAX_EPS = 2000
 MAX_CHARACTERS = 1_000_000
 
-STRING = r'(?<!\\)"(?:[^"\\]|\\.)*+"'
+# Groups are atomic, (?>(?:…)*), since Python before 3.11.5 mismatches possessive ones, (?:…)*+.
+STRING = r'(?<!\\)"(?>[^"\\]*+(?:\\.[^"\\]*+)*)"'
 """A pattern for a string in SimpleMRS and its kin."""
 # ACE does not escape the quotes in a constant, so one only ends before a space or a bracket.
-_CONSTANT = r'(?<![^\s:])"(?:[^"\\]|\\.|"(?![\s\]]))*+"'
+_CONSTANT = r'(?<![^\s:])"(?>[^"\\]*+(?:(?:\\.|"(?![\s\]]))[^"\\]*+)*)"'
 _LINK = r"<(?:(-?\d+):(-?\d+)|[-\d#@ ]*)>"
 _HEAD = re.compile(
     rf"\s*\[\s*(?:<[-\d:#@ ]*>\s*)?(?:{STRING}\s*)?(?:L?TOP\s*:\s*(\w+)\s*)?"
@@ -28,7 +29,7 @@ _HEAD = re.compile(
 # An unknown word may have a no-break space in it, and so may its predicate.
 _EP = re.compile(
     rf"\s*\[\s*({STRING}|(?a:\S)+?)\s*(?:{_LINK}\s*)?(?:{STRING}\s*)?\b(?i:LBL)\s*:\s*(\w+)"
-    rf'((?:[^\]\["]++|\[[^\]\[]*+\]|{_CONSTANT})*+)\]'
+    rf'((?>[^\]\["]*+(?:(?:\[[^\]\[]*+\]|{_CONSTANT})[^\]\["]*+)*))\]'
 )
 _ARGUMENT = re.compile(rf"(?<![\w-])([\w-]++)\s*:\s*({_CONSTANT}|[^\s\[]+)(?:\s*\[([^\]]*)\])?")
 _TAIL = re.compile(

@@ -12,7 +12,7 @@ from thetamap.core.syntax import Syntax
 
 _MAX_LINES = 5 * MAX_WORDS
 # A spreadsheet puts quotation marks around a cell that has one, a comma or a semicolon.
-_QUOTED = re.compile(r'(?<![^\t])"(?=[^\t",;]*+(?:[,;]|""))((?:[^"\t]|"")++)"(?![^\t])')
+_QUOTED = re.compile(r'(?<![^\t])"(?=[^\t",;]*+(?:[,;]|""))((?>(?:[^"\t]++|"")+))"(?![^\t])')
 
 
 def read_blocks(path: Path, convert: Callable[[list[str]], Sentence]) -> Iterator[Sentence]:

@@ -20,7 +20,9 @@ from thetamap.core.records import Label, Predicate, Sentence, Span, replace
 
 _LAYERS = {"verbnet_class": "class", "propbank_role": "propbank", "verbnet_role": "role"}
 _CLOSING = re.compile(r"(?i)>\s*(?:HCONS\s*:\s*<[^>]*>\s*)?(?:ICONS\s*:\s*<[^>]*>\s*)?\]\s*$")
-_EXTRA = re.compile(rf'\[\s*(?:{"|".join(_LAYERS)})\b(?:[^\]\["]++|\[[^\]\[]*+\]|{STRING})*+\]\s*')
+_EXTRA = re.compile(
+    rf'\[\s*(?:{"|".join(_LAYERS)})\b(?>(?:[^\]\["]++|\[[^\]\[]*+\]|{STRING})*)\]\s*'
+)
 _UNQUOTED = re.compile(r"""(?<=\[ )_\S*?[<>\[\]:"']\S*?_u_unknown(?:_rel)?(?=<|\s)""")
 
 

@@ -11,10 +11,11 @@ from thetamap.core.records import Sentence
 
 _LINES_AT_ONCE = 200
 _NARROWEST_WRAP, _WIDEST_WRAP = 38, 135
-_CLOSERS = r"""(?:["'’”»)\]]|.⌋)*+"""
+_CLOSERS = r"""(?>(?:["'’”»)\]]|.⌋)*)"""
+_EMOJI = r"[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f\u200d]"
 # A stop with any closing quotes and emoji after it, and the first letter or digit that follows.
 _STOP = re.compile(
-    rf"(?<![.?!…])([.?!…]++){_CLOSERS}(?:\s*+[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f\u200d]++)*+"
+    rf"(?<![.?!…])([.?!…]++){_CLOSERS}(?>(?:\s*+{_EMOJI}++)*)"
     r"(?=\s[\W_]{0,40}+(\w{1,20}))"
 )
 _LAST_WORD = re.compile(r"[\w\u0300-\u036f.&]*$")

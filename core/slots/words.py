@@ -28,7 +28,7 @@ _TAKE_ON_AND_IN = word_set(
 )
 _CONTRACTED_NOT = re.compile(r"(?<=\w)(?:n['’]?t|not)\b", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]+")
-_FUNCTION_WORDS = re.compile(r"(?:[^\W\d_]+(?:['’][^\W\d_]+)?[\s\"“‘]*)*+$")
+_FUNCTION_WORDS = re.compile(r"(?>(?:[^\W\d_]+(?:['’][^\W\d_]+)?[\s\"“‘]*)*)$")
 _PAIRS = ("(", ")"), ("[", "]"), ("“", "”"), ("⌊", "⌋")
 _LINKS = word_set("- -- – — : ;")
 _GAP = 60
