@@ -1,9 +1,12 @@
-"""Says which system package Qt lacks. Left alone, Qt aborts with a message that misleads."""
+"""Says which system packages Qt lacks. Left alone, Qt aborts with a message that misleads."""
 
 import ctypes
 import os
 import re
+import subprocess
 import sys
+from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 # For each library, the package that has it in Debian and Ubuntu, and in Fedora.
@@ -27,42 +30,86 @@ _PACKAGES = {
     "libxkbcommon": ("libxkbcommon0", "libxkbcommon"),
     "libxkbcommon-x11": ("libxkbcommon-x11-0", "libxkbcommon-x11"),
 }
+# As the loader names the first library that it misses, and as ldd names each.
+_MISSING = re.compile(r"(lib[\w.+-]+?)\.so\.(\d+)(?=: cannot open| => not found)")
 
 
-def advice(error: str) -> str:
-    """What to do about a library that failed to load.
+def problem() -> str | None:
+    """Why no window can be opened, if that is so."""
+    platforms = _platforms()
+    if platforms == ["xcb"] and not os.environ.get("DISPLAY"):
+        return "There is no display to open a window on. `thetamap label` works without one."
+    spec = find_spec("PySide6")
+    qt = Path(spec.origin).parent if spec and spec.origin else None
+    # Wayland's plugin has a longer name in older versions of Qt.
+    names = [f"libq{name}{suffix}.so" for name in platforms for suffix in ("", "-generic")]
+    plugins = [file for name in names if qt for file in qt.glob(f"Qt/plugins/platforms/{name}")]
+    try:
+        from PySide6 import QtWidgets  # noqa: F401
 
-    >>> print(advice("libEGL.so.1: cannot open shared object file: No such file or directory"))
-    Qt needs the system library libEGL.so.1. Install it with
-      sudo apt install libegl1   (Debian, Ubuntu)
-      sudo dnf install mesa-libEGL   (Fedora)
+        _load_any(plugins)
+    except (ImportError, OSError) as error:
+        files = [*qt.glob("QtWidgets.*.so"), *plugins[:1]] if qt and platforms else []
+        return advice(str(error), _dependencies(files))
+    return None
+
+
+def advice(error: str, dependencies: str = "") -> str:
+    """What to do about a failure to load Qt, given also what ``ldd`` prints for its files.
+
+    >>> print(advice("libEGL.so.1: cannot open shared object file", "libGL.so.1 => not found"))
+    Qt needs system libraries that are missing: libEGL.so.1, libGL.so.1. Install them with
+      sudo apt install libegl1 libgl1   (Debian, Ubuntu)
+      sudo dnf install mesa-libEGL mesa-libGL   (Fedora)
     """
-    missing = re.search(r"(lib[\w.+-]+?)\.so\.(\d+)(?=: cannot open)", error)
-    if not missing:
+    packages = {
+        f"{name}.so.{version}": _PACKAGES.get(
+            name, (f"{name.lower()}{version}", f"'{name}.so.{version}()(64bit)'")
+        )
+        for name, version in sorted(_MISSING.findall(f"{error}\n{dependencies}"))
+    }
+    if not packages:
         return f"Qt cannot be loaded: {error}"
-    library, name, version = missing[0], *missing.groups()
-    debian, fedora = _PACKAGES.get(name, (f"{name.lower()}{version}", f"'{library}()(64bit)'"))
+    debian, fedora = (
+        " ".join(dict.fromkeys(names)) for names in zip(*packages.values(), strict=True)
+    )
     return (
-        f"Qt needs the system library {library}. Install it with\n"
+        f"Qt needs system libraries that are missing: {', '.join(packages)}. Install them with\n"
         f"  sudo apt install {debian}   (Debian, Ubuntu)\n"
         f"  sudo dnf install {fedora}   (Fedora)"
     )
 
 
-def problem() -> str | None:
-    """Why no window can be opened, if that is so."""
-    try:
-        from PySide6 import QtCore, QtWidgets  # noqa: F401
-    except ImportError as error:
-        return advice(str(error))
-    platform = os.environ.get("QT_QPA_PLATFORM", "")
-    uses_x11 = platform == "xcb" or not (platform or os.environ.get("WAYLAND_DISPLAY"))
-    if sys.platform.startswith("linux") and uses_x11:
-        if not os.environ.get("DISPLAY"):
-            return "There is no display to open a window on. `thetamap label` works without one."
-        plugins = QtCore.QLibraryInfo.path(QtCore.QLibraryInfo.LibraryPath.PluginsPath)
+def _platforms() -> list[str]:
+    """The platform plugins that Qt will try on Linux, in its order."""
+    if not sys.platform.startswith("linux"):
+        return []
+    if chosen := os.environ.get("QT_QPA_PLATFORM"):
+        return [each.partition(":")[0] for each in chosen.split(";")]
+    if os.environ.get("WAYLAND_DISPLAY"):
+        return ["wayland", "xcb"] if os.environ.get("DISPLAY") else ["wayland"]
+    return ["xcb"]
+
+
+def _load_any(plugins: Sequence[Path]) -> None:
+    """One that loads is enough. If none does, the first one's error is raised."""
+    errors = []
+    for plugin in plugins:
         try:
-            ctypes.CDLL(str(Path(plugins, "platforms", "libqxcb.so")))
+            ctypes.CDLL(str(plugin))
+            return
         except OSError as error:
-            return advice(str(error))
-    return None
+            errors.append(error)
+    if errors:
+        raise errors[0]
+
+
+def _dependencies(files: Sequence[Path]) -> str:
+    """The loader stops at the first missing library, while ``ldd`` lists them all."""
+    if not files:
+        return ""
+    try:
+        listing = subprocess.run(["ldd", *files], capture_output=True, text=True, errors="replace")
+    except OSError:
+        return ""
+    return listing.stdout
