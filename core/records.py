@@ -162,6 +162,11 @@ class AnnotatedSpan(_Record, frozen=True):
     role_source: Source | None = None
     """Who gave the role, if not whoever gave the PropBank label."""
 
+    @property
+    def sources(self) -> tuple[Source, Source]:
+        """Of the PropBank label and of the role."""
+        return self.source, self.role_source or self.source
+
 
 class Proposition(_Record, frozen=True):
     """A verb as a corpus annotates it. A label that is None is missing, not absent."""
@@ -189,3 +194,5 @@ class Sentence(_Record, frozen=True):
     parses: tuple[Parse, ...] = ()
     annotation: tuple[Proposition, ...] = ()
     error: str | None = None
+    unread: Syntax | None = None
+    """The lines of a treebank's sentence that has an `error`, so that they can be written back."""

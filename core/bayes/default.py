@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from thetamap.core.archive import read_archive, write_archive
-from thetamap.core.bayes import unrolling
+from thetamap.core.bayes import lessons, unrolling
 from thetamap.core.bayes.counts import Counts
 from thetamap.core.bayes.labels import (
     NONE,
@@ -18,6 +18,7 @@ from thetamap.core.bayes.labels import (
     Distribution,
     Instance,
     Sampling,
+    labelled,
     role_labels,
 )
 from thetamap.core.bayes.loglinear import Floats, Weights
@@ -31,6 +32,7 @@ KIND, VERSION = "English model", 1
 _ROWS = np.eye(8)[ROW_OF_LABEL]
 _SURPRISE = 1e-12
 """The likelihood of a given label that a class rules out. People may give any."""
+_BATCH = 500
 _PARTS = "tables", "lessons"
 _TABLES, _WEIGHTS = ("classes", "propbank", "roles"), ("register", "class", "propbank", "role")
 
@@ -38,6 +40,7 @@ _TABLES, _WEIGHTS = ("classes", "propbank", "roles"), ("register", "class", "pro
 class DefaultModel:
     def __init__(self, scorer: Scorer) -> None:
         self.scorer = scorer
+        self._completed: dict[str, dict[int, tuple[Instance, Instance]]] = {}
 
     def infer(
         self, instances: Sequence[Instance], sampling: Sampling | None = None
@@ -71,7 +74,30 @@ class DefaultModel:
         )
 
     def teach(self, lemma: str, instances: Sequence[Instance]) -> None:
-        self.scorer.teach(lemma, instances)
+        # A verb is taught again after each edit, mostly with the same instances as before.
+        known = self._completed.pop(lemma, {})
+        new = [each for each in instances if id(each) not in known]
+        self.scorer.teach(lemma, [])
+        known |= {
+            id(each): (each, done) for each, done in zip(new, self._complete(new), strict=True)
+        }
+        self._completed[lemma] = {id(each): known[id(each)] for each in instances}
+        self.scorer.teach(lemma, [known[id(each)][1] for each in instances])
+
+    def extended(self, instances: Sequence[Instance]) -> "DefaultModel":
+        """A model that has learned from these instances too."""
+        instances = self._complete(instances)
+        predicted: list[Instance] = []
+        for start in range(0, len(instances), _BATCH):
+            batch = [Instance.unlabelled(e.usage) for e in instances[start : start + _BATCH]]
+            predicted += map(labelled, batch, self.infer(batch))
+        return DefaultModel(self.scorer.extended(lessons.informative(instances, predicted)))
+
+    def _complete(self, instances: Sequence[Instance]) -> list[Instance]:
+        """Where a person gave just a role, the PropBank label follows it."""
+        asked = [lessons.open_question(each) for each in instances if each.assumed - {None}]
+        beliefs = iter(self.infer(asked))
+        return [lessons.answered(e, next(beliefs)) if e.assumed - {None} else e for e in instances]
 
     def _belief(self, instance: Instance, found: Conditionals) -> Belief:
         classes = found.register @ found.classes
@@ -182,12 +208,12 @@ def _read(path: Path, modified: int) -> tuple[Tables, dict[str, Weights], Tables
     with read_archive(path, KIND, VERSION) as (data, arrays):
         if (tuple(data["propbank"]), tuple(data["roles"])) != (PROPBANK, role_labels()):
             raise ValueError("other labels")
-        tables, lessons = (
+        tables, taught = (
             Tables(*(Counts(_lines(data[f"{n} {part}"]), arrays[f"{n} {part}"]) for n in _TABLES))
             for part in _PARTS
         )
         weights = {n: Weights(_lines(data[f"{n} cues"]), arrays[f"{n} weights"]) for n in _WEIGHTS}
-        return tables, weights, lessons
+        return tables, weights, taught
 
 
 def _lines(text: str) -> list[str]:

@@ -38,6 +38,9 @@ class Instance(Struct, gc=False):
     document: str = ""
     corrected: bool = False
     """Whether a person decided on it."""
+    assumed: frozenset[int | None] = frozenset()
+    """The fillers whose PropBank label nobody gave, and None if the class is such a label. They
+    are the model's own, and stood beside a role that a person gave."""
 
     @classmethod
     def unlabelled(cls, usage: Usage) -> "Instance":
@@ -67,3 +70,29 @@ class Sampling:
     steps: int
     seed: int = 0
     progress: Progress = silent
+
+
+def best(
+    distribution: Distribution, among: set[str] | None = None
+) -> tuple[str | None, float | None]:
+    """The likeliest label and its probability; no opinion if the model has no such labels."""
+    labels, probabilities = distribution
+    if not len(labels):
+        return None, None
+    at = int(probabilities.argmax())
+    if among and labels[at] not in among:
+        at = max(range(len(labels)), key=lambda n: (labels[n] in among, probabilities[n]))
+    return labels[at], round(float(probabilities[at]), 4)
+
+
+def possible_roles(belief: Belief) -> set[str] | None:
+    """Those of the likeliest class, if VerbNet has it."""
+    in_force = verbnet.load().classes.get(best(belief.classes)[0] or "")
+    return {NO_LABEL, *in_force.roles} if in_force else None
+
+
+def labelled(instance: Instance, belief: Belief) -> Instance:
+    """With the likeliest labels."""
+    propbank = [best(each)[0] for each in belief.propbank]
+    roles = [best(each, possible_roles(belief))[0] for each in belief.roles]
+    return Instance(instance.usage, best(belief.classes)[0], propbank, roles)

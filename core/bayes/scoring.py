@@ -12,11 +12,14 @@ from math import log
 import numpy as np
 
 from thetamap.core.bayes import cues, slot_cues
+from thetamap.core.bayes.counts import sharpen
 from thetamap.core.bayes.cues import REGISTERS, Options
 from thetamap.core.bayes.labels import NUMBERED, PLACE_AND_MANNER, PROPBANK, Instance, role_labels
+from thetamap.core.bayes.lessons import role_context, slot_contexts, tally
 from thetamap.core.bayes.loglinear import Floats, Weights, softmax
 from thetamap.core.bayes.tables import Clause, Place, Tables, places_of
 from thetamap.core.records import NO_LABEL
+from thetamap.core.slots.usage import Usage
 
 NO_CLASS = NO_LABEL
 """The one state of the class node of a verb that has no class."""
@@ -67,24 +70,26 @@ class Scorer:
         self._classes: dict[tuple[str, str], tuple[str, ...]] = {}
 
     def teach(self, lemma: str, instances: Sequence[Instance]) -> None:
-        self._taught[lemma] = Tables.tally(instances, weight=self._lesson_weight(lemma))
-        if not instances:
-            del self._taught[lemma]
+        self._taught.pop(lemma, None)
+        if instances:
+            self._taught[lemma] = self._tally(instances, _LIGHTEST_LESSON)
 
     def extended(self, instances: Sequence[Instance]) -> "Scorer":
         """With these instances among its lessons for good, each as at least one whole instance."""
-        lessons = self.lessons
-        weights = [max(self._lesson_weight(each.usage.lemma), 1) for each in instances]
-        for weight in sorted(set(weights)):
-            alike = [each for each, own in zip(instances, weights, strict=True) if own == weight]
-            lessons = lessons.plus(Tables.tally(alike, weight=weight))
-        return Scorer(self.tables, self.weights, lessons)
+        return Scorer(self.tables, self.weights, self.lessons.plus(self._tally(instances, 1)))
 
-    def _lesson_weight(self, lemma: str) -> float:
-        """One decision settles a rare verb. People correct a common verb's odd uses, so it takes
-        several to outweigh what training saw."""
-        seen = sum(self.frames(lemma).values())
-        return max(_HEAVIEST_LESSON / (1 + seen / 2), _LIGHTEST_LESSON)
+    def _tally(self, instances: Sequence[Instance], least: float) -> Tables:
+        """One decision settles a rare verb or use. People correct a common verb's odd uses, so it
+        takes several to outweigh what training saw."""
+
+        def weight(seen: float) -> float:
+            return max(_HEAVIEST_LESSON / (1 + seen / 2), least)
+
+        return tally(
+            instances,
+            lambda usage: weight(sum(self.frames(usage.lemma).values())),
+            lambda usage: weight(self.frames(usage.lemma).get(Clause.of(usage), 0)),
+        )
 
     def lessons_on(self, lemma: str) -> list[Tables]:
         stored = [self.lessons] if lemma in self._lesson_verbs else []
@@ -195,7 +200,11 @@ class Scorer:
             for row, label in enumerate(labels, ends[at] - len(labels)):
                 if label in NUMBERED:
                     scores[row, PROPBANK.index(label)] += _FRAME_LABEL * registers[at, _EVERYDAY]
-        return np.split(softmax(scores), ends[:-1])
+        found = np.split(softmax(scores), ends[:-1])
+        for at, options in enumerate(batch):
+            for lessons in self.lessons_on(options.usage.lemma):
+                found[at] = sharpen(found[at], lessons.propbank[slot_contexts(options.usage)], 1)
+        return found
 
     def _role_conditionals(self, batch: Sequence[Options], everyday: list[float]) -> list[Floats]:
         labels = role_labels()
@@ -222,8 +231,23 @@ class Scorer:
         ]
         for (usage, classes, *_), own_rows in zip(batch, found, strict=True):
             for option, class_id in enumerate(classes if self.lessons_on(usage.lemma) else ()):
-                own_rows[:, option] = self._with_lessons(usage.lemma, class_id, own_rows[:, option])
+                taught = self._with_lessons(usage.lemma, class_id, own_rows[:, option])
+                own_rows[:, option] = self.with_role_decisions(usage, class_id, taught)
         return found
+
+    def with_role_decisions(self, usage: Usage, class_id: str, roles: Floats) -> Floats:
+        """A role table for each filler, with what people decided in uses with the same slots."""
+        for lessons in self.lessons_on(usage.lemma):
+            counts = lessons.roles[
+                [
+                    role_context(s, class_id, label)
+                    for s in slot_contexts(usage)
+                    for label in NUMBERED
+                ]
+            ]
+            numbered = sharpen(roles[:, :6], counts.reshape(roles[:, :6].shape), 1)
+            roles = np.concatenate([numbered, roles[:, 6:]], axis=1)
+        return roles
 
     def _counted_roles(self, lemma: str, class_id: str) -> Floats:
         if (lemma, class_id) not in self._role_tables:

@@ -52,20 +52,23 @@ class Tables:
         cls,
         instances: Sequence[Instance],
         shares: Iterable[Mapping[str, float]] | None = None,
-        weight: float = 1,
+        weights: Sequence[float] | None = None,
     ) -> "Tables":
         """`shares` spreads each instance over the classes that it may have."""
-        shares = shares or ({each.verb_class: 1} if each.verb_class else {} for each in instances)
+        shares = shares or (
+            {e.verb_class: 1} if e.verb_class and None not in e.assumed else {} for e in instances
+        )
+        weighed = list(zip(instances, weights or [1] * len(instances), strict=True))
         classes = (
             (context + class_id, 0, share * weight)
-            for each, spread in zip(instances, shares, strict=True)
+            for (each, weight), spread in zip(weighed, shares, strict=True)
             for class_id, share in spread.items()
             for context in _class_contexts(Clause.of(each.usage))
         )
         return cls(
             Counts.tally(classes, 1),
-            Counts.tally(_propbank_entries(instances, weight), len(PROPBANK)),
-            Counts.tally(_role_entries(instances, weight), len(role_labels())),
+            Counts.tally(_propbank_entries(weighed), len(PROPBANK)),
+            Counts.tally(_role_entries(weighed), len(role_labels())),
         )
 
     def without(self, part: "Tables") -> "Tables":
@@ -155,9 +158,9 @@ def _propbank_contexts(place: Place) -> tuple[str, ...]:
 
 
 def _propbank_entries(
-    instances: Iterable[Instance], weight: float
+    weighed: Iterable[tuple[Instance, float]],
 ) -> Iterator[tuple[str, int, float]]:
-    for each in instances:
+    for each, weight in weighed:
         yield "\t".join(("frame", *Clause.of(each.usage))), 0, weight
         for place, label in zip(places_of(each.usage), each.propbank, strict=True):
             if label in PROPBANK:
@@ -167,9 +170,9 @@ def _propbank_entries(
                 )
 
 
-def _role_entries(instances: Iterable[Instance], weight: float) -> Iterator[tuple[str, int, float]]:
+def _role_entries(weighed: Iterable[tuple[Instance, float]]) -> Iterator[tuple[str, int, float]]:
     labels = role_labels()
-    for each in instances:
+    for each, weight in weighed:
         if not each.verb_class:
             continue
         top = verbnet.load().lineage(each.verb_class)[-1]

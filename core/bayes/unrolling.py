@@ -13,6 +13,7 @@ from thetamap.core.bayes.loglinear import Floats
 from thetamap.core.bayes.network import Network, Node, Reason
 from thetamap.core.bayes.scoring import NO_CLASS, ROW_OF_LABEL, Conditionals, Scorer
 from thetamap.core.bayes.tables import Clause, places_of
+from thetamap.core.slots.usage import Usage
 
 REGISTER, FRAME, CLASS = "Register", "Frame", "Class"
 _SEEN = ("seen", "not seen")
@@ -37,13 +38,13 @@ def unroll(
     """
     usage, classes = found.options.usage, found.options.classes
     clause, places = Clause.of(usage), places_of(usage)
-    builder = _Builder(scorer, clause, classes)
+    builder = _Builder(scorer, clause, classes, usage)
     builder.add_cue("Sentence cues", (REGISTER,), found.register)
     builder.add_cue("Class cues", (REGISTER, CLASS), found.classes / builder.class_table[:, 0])
     names = slot_names([usage.fillers[number].slot for number in shown])
     for name, (number, argument) in zip(names, shown.items(), strict=True):
         _, slot, feature = places[number]
-        propbank, roles = builder.add_slot(name, slot, feature, argument)
+        propbank, roles = builder.add_slot(name, slot, feature, number, argument)
         wanted = found.roles[number][:, ROW_OF_LABEL][..., builder.role_columns]
         ratio = np.divide(wanted, roles, out=np.zeros_like(wanted), where=roles > 0)
         ratio *= (found.propbank[number] / propbank)[:, None]
@@ -64,7 +65,7 @@ def verb_network(scorer: Scorer, lemma: str) -> Network:
     prepositions = _commonest({slot: count for slot, count in seen.items() if "_p" in slot})
     for slot in (*(own or ("ARG1", "ARG2")), *prepositions[:2]):
         features = _commonest(scorer.tables.seen_features(lemma, slot))
-        builder.add_slot(slot, slot, features[0] if features else "person", None)
+        builder.add_slot(slot, slot, features[0] if features else "person")
     return Network(lemma, builder.nodes)
 
 
@@ -93,15 +94,24 @@ def reasons(scorer: Scorer, found: Conditionals, chosen: int, rival: int) -> Ite
 class _Builder:
     """The first state of each observed node is the one observed."""
 
-    def __init__(self, scorer: Scorer, clause: Clause, classes: tuple[str, ...]) -> None:
+    def __init__(
+        self, scorer: Scorer, clause: Clause, classes: tuple[str, ...], usage: Usage | None = None
+    ) -> None:
         self.scorer, lemma = scorer, clause.lemma
         seen = scorer.tables.seen_frames(lemma)
         self.clauses = list(dict.fromkeys((clause, *_commonest(seen))))
         frames = tuple(f"{each.sense}: {each.valency or 'no slots'}" for each in self.clauses)
         self.class_table = np.stack([scorer.class_table(c, classes) for c in self.clauses], axis=1)
-        roles = np.array([scorer.role_table(lemma, each)[ROW_OF_LABEL] for each in classes])
-        self.role_columns = np.flatnonzero(roles.any(axis=(0, 1)))
-        self.role_table = roles[..., self.role_columns]
+        tables = [scorer.role_table(lemma, each)[None] for each in classes]
+        if usage and usage.fillers:
+            tables = [
+                scorer.with_role_decisions(usage, each, table.repeat(len(usage.fillers), 0))
+                for each, table in zip(classes, tables, strict=True)
+            ]
+        roles = np.stack(tables, axis=1)[:, :, ROW_OF_LABEL]
+        self.role_columns = np.flatnonzero(roles.any(axis=(0, 1, 2)))
+        self.role_tables = roles[..., self.role_columns]
+        """By filler, class, PropBank label and role."""
         self.evidence = {FRAME: frames[0]}
         self.nodes = [
             Node(REGISTER, REGISTERS, (), np.full(2, 0.5), "context"),
@@ -110,7 +120,7 @@ class _Builder:
         ]
 
     def add_slot(
-        self, name: str, slot: str, feature: str, argument: int | None
+        self, name: str, slot: str, feature: str, number: int = 0, argument: int | None = None
     ) -> tuple[Floats, Floats]:
         """Returns the PropBank table for what is observed, and the role table."""
         seen = self.scorer.tables.seen_features(self.clauses[0].lemma, slot)
@@ -130,9 +140,9 @@ class _Builder:
                 argument,
             ),
             Node(label, _states(PROPBANK), (FRAME, filler), table, "propbank", argument),
-            Node(f"{name} role", roles, (CLASS, label), self.role_table, "role", argument),
+            Node(f"{name} role", roles, (CLASS, label), self.role_tables[number], "role", argument),
         ]
-        return table[0, 0], self.role_table
+        return table[0, 0], self.role_tables[number]
 
     def add_cue(
         self, name: str, parents: tuple[str, ...], ratio: Floats, argument: int | None = None

@@ -57,11 +57,17 @@ _PART = click.option(
 @_HOLD_OUT
 @_PART
 @_LANGUAGE
+@click.option(
+    "--extend/--from-scratch",
+    default=True,
+    help="Add corrections without a treebank to the shipped model, or start from nothing.",
+)
 def train(corpora: tuple[Path, ...], output: Path, **options: Any) -> None:
     """Train a Spanish or Catalan model on treebanks with roles.
 
     CORPORA are files, folders or tar archives of AnCora XML, CoNLL-2009, CoNLL-U or CESS trees,
-    and projects, whose corrections count as annotation.
+    and projects, whose corrections count as annotation. Projects alone are added to the
+    shipped model.
 
     \b
     Examples:

@@ -38,7 +38,7 @@ _SHOWN_VERBS, _SHOWN_ROLES = 25, 12
 @click.option(
     "--extend/--from-scratch",
     default=None,
-    help="Add to the shipped model, or not. By default: if there are under 5,000 instances.",
+    help="Add to the shipped model, which is the default, or start from nothing.",
 )
 def train(
     corpora: tuple[Path, ...],
@@ -49,8 +49,9 @@ def train(
 ) -> None:
     """Train an English model on annotated corpora and corrected projects.
 
-    CORPORA are profiles with --annotation, CoNLL-2012 files, or projects. Without any, it is
-    WSJ 00–19 of --data. --features, --labels and the class options are for ML and SEM.
+    CORPORA are profiles with --annotation, CoNLL-2012 files, or projects. They are added to the
+    shipped model. Without any, that model is rebuilt from WSJ 00–19 of --data.
+    --features, --labels and the class options are for ML and SEM.
 
     \b
     Examples:
@@ -67,9 +68,13 @@ def train(
     if given and options["learner"] not in ("ML", "SEM"):
         raise InputError(f"--{given[0].replace('_', '-')} needs --learner ML or --learner SEM")
     files, projects = api.split_projects(corpora)
+    if options["extend"] is None:
+        options["extend"] = bool(corpora)
     if data and (files or not projects or source("data") != ParameterSource.ENVIRONMENT):
         folder = DataFolder(data)
-        files, annotation = files or folder.training, annotation or tuple(folder.annotation)
+        if not files and not (options["extend"] and options["learner"] == "default" and projects):
+            files = folder.training
+        annotation = annotation or tuple(folder.annotation if files else ())
         options["wordnet"] = options["wordnet"] or folder.find("nltk_data")
         options["genres"] = options["genres"] or tuple(folder.genres)
     if not files and not projects:

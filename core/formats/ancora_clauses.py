@@ -4,10 +4,19 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from thetamap.core.errors import InputError
 from thetamap.core.formats.ancora_tags import is_participle
-from thetamap.core.records import NO_LABEL, AnnotatedSpan, Parse, Proposition, Sentence, Span
+from thetamap.core.records import (
+    NO_LABEL,
+    AnnotatedSpan,
+    Parse,
+    Proposition,
+    Sentence,
+    Source,
+    Span,
+)
 from thetamap.core.syntax import (
     ARGUMENT_FUNCTIONS,
     ROLELESS_FUNCTIONS,
@@ -42,6 +51,13 @@ def plain(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text).replace("’", "'")
 
 
+class Role(NamedTuple):
+    """A number and a role as a treebank writes them, such as ``arg0-agt``, and who gave each."""
+
+    label: str
+    sources: tuple[Source, Source] = ("gold", "gold")
+
+
 @dataclass(slots=True)
 class Word:
     """A token while its reader is still at work on it."""
@@ -54,10 +70,11 @@ class Word:
     alternatives: tuple[str, ...] = ()
     outside: bool = False
     """It depends on a verb only because that verb's clause heads a larger phrase."""
-    roles: dict[int, str] = field(default_factory=dict)
-    """Its annotated role, such as ``arg0-agt``, by the position of each predicate."""
+    roles: dict[int, Role] = field(default_factory=dict)
+    """Its annotated role, by the position of each predicate."""
     sense: str | None = None
     """Its annotated class, or any other text if it is just marked as a predicate."""
+    sense_source: Source = "gold"
     rest: int | None = None
     """The word that heads the other part, if it heads a discontinuous phrase."""
 
@@ -222,22 +239,28 @@ def _annotation(
 ) -> tuple[Proposition, ...]:
     arguments: dict[int, list[AnnotatedSpan]] = {clause.verb: [] for clause in clauses}
     for top, word in enumerate(words):
-        for verb, label in word.roles.items():
+        for verb, (label, (source, role_source)) in word.roles.items():
             if verb in arguments and (match := _ROLE.fullmatch(label)):
                 parts = [top] if word.rest is None else [top, word.rest]
                 role = (match[2] or "").lower()
+                unnumbered = NO_LABEL if source == "user" else None
                 arguments[verb].append(
                     AnnotatedSpan(
                         _runs(_words_below(parts, tokens, tree), tokens),
-                        f"ARG{match[1].upper()}" if match[1] else None,
+                        f"ARG{match[1].upper()}" if match[1] else unnumbered,
                         NO_LABEL if role in ("", "null") else role,
+                        source,
+                        None if role_source == source else role_source,
                     )
                 )
     propositions = []
     for verb, found in arguments.items():
         word, span = words[verb], tokens[verb].span
         match = _CLASS.fullmatch(word.sense or "")
-        if span and (found or match):
-            verb_class = match[1].upper() if match else None
-            propositions.append(Proposition(word.lemma, span, None, verb_class, tuple(found)))
+        source = word.sense_source
+        verb_class = match[1].upper() if match else NO_LABEL if source == "user" else None
+        if span and (found or verb_class is not None):
+            propositions.append(
+                Proposition(word.lemma, span, None, verb_class, tuple(found), source)
+            )
     return tuple(propositions)

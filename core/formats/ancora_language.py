@@ -39,12 +39,12 @@ def with_language(
     if language not in ("es", "ca"):
         for sentence in rest:
             start.append(sentence)
-            for word in re.split("[ _]", plain(sentence.text).lower()):
+            for word in re.split("[ _]", plain(sentence.text).lower()) if sentence.parses else ():
                 for name, pattern in _PATTERNS.items():
                     signs[name] += bool(pattern.fullmatch(word))
             if max(signs.values()) >= _ENOUGH or len(start) >= _MAX_SENTENCES:
                 break
-        if any(sentence.text for sentence in start):
+        if any(sentence.text and sentence.parses for sentence in start):
             language = _plainest(signs, path)
     chosen: Language = "ca" if language == "ca" else "es"
     for sentence in chain(start, rest):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from thetamap.core.formats.ancora_clauses import ELIDED, FUNCTIONS, Word
+from thetamap.core.formats.ancora_clauses import ELIDED, FUNCTIONS, Role, Word
 
 MAX_DEPTH = 200
 _VERB_GROUPS = frozenset(["grup.verb", "infinitiu", "gerundi", "participi"])
@@ -75,7 +75,7 @@ def _attach(node: Constituent, words: list[Word], links: dict[str, list[int]]) -
             word.head, word.outside = head, not in_clause
             word.relation = child.function if child.function in FUNCTIONS else child.category
             if child.role and in_clause:
-                word.roles[head] = child.role
+                word.roles[head] = Role(child.role)
     return head
 
 

@@ -1,4 +1,8 @@
-"""CoNLL-2009 columns, as the shared task has them for Spanish and Catalan."""
+"""CoNLL-2009 columns, as the shared task has them for Spanish and Catalan.
+
+The format has no comments and no spare column, so a label that is not annotation has its source
+among the predicted features: ``PredSource=model``, and ``ApredSource=7:model`` for word 7's role.
+"""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -8,32 +12,47 @@ from typing import TextIO
 from thetamap.core.errors import InputError
 from thetamap.core.formats import ReadOptions
 from thetamap.core.formats import ancora_columns as columns
-from thetamap.core.formats.ancora_clauses import Word, sentence_of
+from thetamap.core.formats.ancora_clauses import Role, Word, sentence_of
 from thetamap.core.formats.ancora_language import with_language
 from thetamap.core.formats.ancora_tags import attributes_of, tag_of
 from thetamap.core.records import Sentence
 from thetamap.core.syntax import Syntax
 
 _NAME = "conll2009"
-_FILLPRED, _PRED = 12, 13
+_PFEAT, _FILLPRED, _PRED = 7, 12, 13
+_CLASS_SOURCE, _ROLE_SOURCES = "PredSource", "ApredSource"
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
-    return with_language(columns.read_blocks(path, _sentence), path, options.language)
+    return with_language(columns.read_blocks(path, _sentence, _NAME), path, options.language)
 
 
 def write(sentences: Iterable[Sentence], stream: TextIO) -> None:
     for sentence, syntax in columns.with_syntax(sentences, "CoNLL-2009"):
-        verbs = columns.labelled_verbs(sentence, syntax)
-        for index, cells in enumerate(_rows(syntax)):
-            if index in verbs:
-                cells += ["Y", f"{syntax.tokens[index].lemma}.{verbs[index][0].lower() or 0}"]
-            else:
-                cells += ["_", "_"]
-            labels = (roles.get(index, "_") for _, roles in verbs.values())
-            cells += (f"{label}null" if label.endswith("-") else label for label in labels)
-            stream.write("\t".join(cells) + "\n")
+        lines = _lines(sentence, syntax) if syntax else columns.unparsed_lines(sentence, _NAME, 14)
+        stream.writelines(f"{line}\n" for line in lines)
         stream.write("\n")
+
+
+def _lines(sentence: Sentence, syntax: Syntax) -> Iterator[str]:
+    verbs = columns.labelled_verbs(sentence, syntax)
+    for index, cells in enumerate(_rows(syntax)):
+        notes = {_CLASS_SOURCE: "", _ROLE_SOURCES: ""}
+        if verb := verbs.get(index):
+            cells += ["Y", f"{syntax.tokens[index].lemma}.{verb.verb_class.lower() or 0}"]
+            notes[_CLASS_SOURCE] = columns.spelled([verb.source])
+        else:
+            cells += ["_", "_"]
+        sources = []
+        for at, verb in verbs.items():
+            role = verb.roles.get(index, Role(columns.NO_ROLE))
+            label = f"{role.label}null" if role.label.endswith("-") else role.label
+            cells.append("_" if role.label == columns.NO_ROLE else label)
+            if spelled := columns.spelled(role.sources):
+                sources.append(f"{at + 1}:{spelled}")
+        notes[_ROLE_SOURCES] = ",".join(sources)
+        cells[_PFEAT] = columns.with_pairs(cells[_PFEAT], notes)
+        yield "\t".join(cells)
 
 
 def _sentence(lines: list[str]) -> Sentence:
@@ -62,9 +81,15 @@ def _word(cells: list[str], index: int, line: int, verbs: list[int]) -> Word:
     word = Word(form, form if lemma == "_" else lemma, _tag(pos, features))
     word.head = columns.head_of(head, line)
     word.relation = relation if relation == "S" else relation.lower()
-    word.roles = {verb: label for verb, label in zip(verbs, labels, strict=False) if label != "_"}
+    notes = columns.pairs_of(cells[_PFEAT]) if "Source=" in cells[_PFEAT] else {}
+    sources = columns.by_verb(notes[_ROLE_SOURCES]) if _ROLE_SOURCES in notes else {}
+    for verb, label in zip(verbs, labels, strict=False):
+        if label != "_" or "user" in sources.get(verb, ""):
+            given = columns.sources_of(sources.get(verb, ""), line)
+            word.roles[verb] = Role(columns.NO_ROLE if label == "_" else label, given)
     if index in verbs:
         word.sense = "".join(cells[_PRED : _PRED + 1]).rpartition(".")[2]
+        word.sense_source = columns.sources_of(notes.get(_CLASS_SOURCE, ""), line)[0]
     return word
 
 

@@ -16,6 +16,7 @@ from thetamap.core.formats import ReadOptions
 from thetamap.core.formats.conll2012_writer import write
 from thetamap.core.formats.keys import Key
 from thetamap.core.records import (
+    NO_LABEL,
     AnnotatedSpan,
     Language,
     Proposition,
@@ -136,8 +137,8 @@ def _proposition(
     arguments: list[AnnotatedSpan] = []
     for label, first, end in spans(column):
         left, _, right = label.partition("=")
-        (name, source), (second, second_source) = _marked(left, default), _marked(right, default)
-        name = re.sub(r"\bA(?=\d|M-)", "ARG", (name or "").upper()).removesuffix("-DSP")
+        (written, source), (second, second_source) = _marked(left, default), _marked(right, default)
+        name = re.sub(r"\bA(?=\d|M-)", "ARG", (written or "").upper()).removesuffix("-DSP")
         span = offsets[first][0], offsets[end - 1][1]
         if name == "V" and not verb:
             at = next((at for at in range(first, end) if rows[at][_LEMMA] != "-"), first)
@@ -154,14 +155,17 @@ def _proposition(
                 whole = arguments[earlier[-1]]
                 arguments[earlier[-1]] = replace(whole, spans=(*whole.spans, span))
             else:
-                other = second_source if second and second_source != source else None
-                arguments.append(AnnotatedSpan((span,), plain or None, second, source, other))
+                other = second_source if second is not None and second_source != source else None
+                arguments.append(AnnotatedSpan((span,), written and plain, second, source, other))
     return verb and replace(verb, arguments=tuple(arguments))
 
 
 def _marked(text: str, default: Source) -> tuple[str | None, Source]:
+    """A label and its source. A missing one with a source says that there is no label."""
     value, _, source = text.partition(":")
-    return None if value in _MISSING else value, _source(source) if source else default
+    if source:
+        return NO_LABEL if value in _MISSING else value, _source(source)
+    return None if value in _MISSING else value, default
 
 
 def _source(text: str) -> Source:

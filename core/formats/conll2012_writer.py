@@ -88,10 +88,11 @@ def _covered(tokens: list[Span], span: Span | None) -> Span:
 def _column(verb: Predicate, tokens: list[Span]) -> list[str]:
     brackets = [(*_covered(tokens, verb.span), _joined("V", _marked(verb.verb_class)))]
     for argument in verb.arguments:
-        if argument.propbank.value or argument.role.value:
+        if _marked(argument.propbank) or _marked(argument.role):
             first, end = _covered(tokens, argument.span)
-            if any(a < first < b < end or first < a < end < b for a, b, _ in brackets):
-                # Brackets cannot cross, so the head stands for the phrase.
+            crosses = any(a < first < b < end or first < a < end < b for a, b, _ in brackets)
+            if crosses or not (argument.propbank.value or argument.role.value):
+                # The head stands for a phrase that is no argument, and brackets cannot cross.
                 first = _covered(tokens, argument.head or argument.span)[0]
                 end = first + 1
             label = _joined(_marked(argument.propbank) or "_", _marked(argument.role))
@@ -105,7 +106,7 @@ def _column(verb: Predicate, tokens: list[Span]) -> list[str]:
 
 def _marked(label: Label) -> str:
     if not label.value:
-        return ""
+        return "_:user" if label.source == "user" else ""
     value = _RESERVED.sub("_", label.value)
     return value if label.source == "model" else f"{value}:{label.source}"
 

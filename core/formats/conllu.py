@@ -1,4 +1,7 @@
-"""CoNLL-U, from any UD parser or treebank. Roles are ``ArgTem=arg0:agt``, as in UD AnCora."""
+"""CoNLL-U, from any UD parser or treebank. Roles are ``ArgTem=arg0:agt``, as in UD AnCora.
+
+A label that is not annotation has its source beside it, as in ``ArgTemSource=model``.
+"""
 
 import re
 from collections import defaultdict
@@ -10,7 +13,7 @@ from typing import TextIO
 from thetamap.core.errors import InputError
 from thetamap.core.formats import ReadOptions
 from thetamap.core.formats import ancora_columns as columns
-from thetamap.core.formats.ancora_clauses import MAX_WORDS, Dependencies, Word, sentence_of
+from thetamap.core.formats.ancora_clauses import MAX_WORDS, Dependencies, Role, Word, sentence_of
 from thetamap.core.formats.ancora_language import with_language
 from thetamap.core.formats.conllu_export import universal_rows
 from thetamap.core.formats.conllu_relations import restructure
@@ -20,21 +23,22 @@ from thetamap.core.syntax import Syntax
 
 _NAME = "conllu"
 _ROLE, _CLASS, _DISTANT = "ArgTem", "VerbClass", "ArgOf"
-_DISTANT_ROLE = re.compile(r"(\d{1,9}):([^,]+)")
 """``ArgOf=7:arg0:agt`` is a role for word 7, which does not govern this word."""
-_IDENTIFIER = re.compile(r"#\s*sent_id\s*=\s*(.*)")
+_SOURCE = "Source"
+_ERROR = "# error = "
 _NOT_A_WORD = re.compile(r"#|\d+[-.]\d+\s")
 _UNATTACHED = -1
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
-    return with_language(columns.read_blocks(path, _sentence), path, options.language)
+    return with_language(columns.read_blocks(path, _sentence, _NAME), path, options.language)
 
 
 def write(sentences: Iterable[Sentence], stream: TextIO) -> None:
     for sentence, syntax in columns.with_syntax(sentences, "CoNLL-U"):
-        if sentence.text:
-            stream.writelines(f"{line}\n" for line in _lines(sentence, syntax))
+        if syntax is None or sentence.text:
+            lines = _lines(sentence, syntax) if syntax else _unparsed_lines(sentence)
+            stream.writelines(f"{line}\n" for line in lines)
             stream.write("\n")
 
 
@@ -44,8 +48,8 @@ def _sentence(lines: list[str]) -> Sentence:
     if len(words) <= MAX_WORDS:
         restructure(words)
         _attach_roles(words)
-    identifier = next((match[1] for line in lines if (match := _IDENTIFIER.match(line))), "")
-    return sentence_of(words, identifier, _NAME, lines)
+    identifier = columns.comments_of(lines).get("sent_id", "")
+    return sentence_of(words, identifier, _NAME, [e for e in lines if not e.startswith(_ERROR)])
 
 
 def _word(cells: list[str], index: int, line: int) -> Word:
@@ -60,10 +64,17 @@ def _word(cells: list[str], index: int, line: int) -> Word:
     word = Word(form, lemma, tag, columns.head_of(head, line), relation.lower())
     notes = columns.pairs_of(misc)
     word.sense = notes.get(_CLASS)
-    distant = _DISTANT_ROLE.findall(notes.get(_DISTANT, ""))
-    word.roles = {int(verb) - 1: label for verb, label in distant if int(verb)}
-    if _ROLE in notes:
-        word.roles[_UNATTACHED] = notes[_ROLE]
+    if not notes:
+        return word
+    word.sense_source = columns.sources_of(notes.get(_CLASS + _SOURCE, ""), line)[0]
+    labels, sources = (
+        columns.by_verb(notes.get(_DISTANT + ending, ""))
+        | ({_UNATTACHED: notes[_ROLE + ending]} if _ROLE + ending in notes else {})
+        for ending in ("", _SOURCE)
+    )
+    for verb in labels | sources:
+        given = columns.sources_of(sources.get(verb, ""), line)
+        word.roles[verb] = Role(labels.get(verb, columns.NO_ROLE), given)
     return word
 
 
@@ -78,7 +89,7 @@ def _attach_roles(words: list[Word]) -> None:
             word.roles[word.head] = label
 
 
-def _take_role(top: int, words: list[Word], tree: Dependencies) -> str | None:
+def _take_role(top: int, words: list[Word], tree: Dependencies) -> Role | None:
     """UD AnCora also has a phrase's role on its auxiliary and, in "el que ve", on its verb."""
     content = tree.content_word(top)
     is_determiner = words[content].tag[:1] == "d"
@@ -91,19 +102,32 @@ def _take_role(top: int, words: list[Word], tree: Dependencies) -> str | None:
     return next(filter(None, labels), None)
 
 
+def _comments(sentence: Sentence) -> Iterator[str]:
+    yield f"# sent_id = {' '.join(sentence.id.split())}"
+    yield f"# text = {' '.join(sentence.text.split())}"
+
+
+def _unparsed_lines(sentence: Sentence) -> Iterator[str]:
+    lines = columns.unparsed_lines(sentence, _NAME, 10)
+    comments = [each for each in lines if each.startswith("#") and not each.startswith(_ERROR)]
+    yield from comments or _comments(sentence)
+    yield _ERROR + " ".join((sentence.error or "").split())
+    yield from (each for each in lines if not each.startswith("#"))
+
+
 def _lines(sentence: Sentence, syntax: Syntax) -> Iterator[str]:
     tree = Dependencies(syntax.tokens)
     if syntax.format != _NAME:
-        yield f"# sent_id = {' '.join(sentence.id.split())}"
-        yield f"# text = {' '.join(sentence.text.split())}"
+        yield from _comments(sentence)
         rows = universal_rows(syntax)
         notes = _notes(sentence, syntax, tree, list(rows))
         yield from (_with_notes(cells, notes[index]) for index, cells in rows.items())
         return
     table = [columns.cells_of(line) for line in syntax.lines if not _NOT_A_WORD.match(line)]
     notes = _notes(sentence, syntax, tree, range(len(table)))
-    for index in [at for at, note in notes.items() if _ROLE in note]:
-        notes[_universal_head(index, syntax, table)][_ROLE] = notes[index].pop(_ROLE)
+    for index, name in [(at, name) for at, note in notes.items() for name in note]:
+        if name.startswith(_ROLE):
+            notes[_universal_head(index, syntax, table)][name] = notes[index].pop(name)
     of_nouns = {
         tree.content_word(index)
         for index, token in enumerate(syntax.tokens)
@@ -131,22 +155,23 @@ def _notes(
 ) -> defaultdict[int, dict[str, str]]:
     """The labels that go in each token's last column."""
     notes: defaultdict[int, dict[str, str]] = defaultdict(dict)
-    for verb, (verb_class, roles) in columns.labelled_verbs(sentence, syntax).items():
-        if verb_class:
-            notes[verb][_CLASS] = verb_class
-        for top, label in roles.items():
-            note, role = notes[tree.content_word(top)], label.replace("-", ":", 1)
-            if syntax.tokens[top].head == verb:
-                note[_ROLE] = role
-            else:
-                distant = f"{written.index(verb) + 1}:{role}"
-                note[_DISTANT] = ",".join(filter(None, (note.get(_DISTANT), distant)))
+    for verb, labelled in columns.labelled_verbs(sentence, syntax).items():
+        notes[verb][_CLASS] = labelled.verb_class
+        notes[verb][_CLASS + _SOURCE] = columns.spelled([labelled.source])
+        for top, role in labelled.roles.items():
+            note = notes[tree.content_word(top)]
+            label = "" if role.label == columns.NO_ROLE else role.label.replace("-", ":", 1)
+            for ending, value in ("", label), (_SOURCE, columns.spelled(role.sources)):
+                if syntax.tokens[top].head == verb:
+                    note[_ROLE + ending] = value
+                elif value:
+                    both = note.get(_DISTANT + ending), f"{written.index(verb) + 1}:{value}"
+                    note[_DISTANT + ending] = ",".join(filter(None, both))
     return notes
 
 
 def _with_notes(cells: list[str], notes: dict[str, str], of_noun: bool = False) -> str:
     """Labels take the place of the input's own, except a role that a noun gives."""
-    dropped = {"", "_", _CLASS, _DISTANT, *notes, *([] if of_noun else [_ROLE])}
-    kept = [each for each in cells[9].split("|") if each.partition("=")[0] not in dropped]
-    added = [f"{name}={value}" for name, value in sorted(notes.items())]
-    return "\t".join([*cells[:9], "|".join(kept + added) or "_"])
+    names = _CLASS, _DISTANT, *([] if of_noun else [_ROLE])
+    dropped = {name + ending: "" for name in names for ending in ("", _SOURCE)}
+    return "\t".join([*cells[:9], columns.with_pairs(cells[9], dropped | notes)])

@@ -1,7 +1,7 @@
 """A trained model for Spanish or Catalan, and its file."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -35,6 +35,8 @@ class Model:
     """Checksums of the training sentences, so that they are never used as a test."""
     glossary: Mapping[str, Mapping[str, str]] | None = None
     """Into Spanish, if the model is transferred from it."""
+    lessons: Lexicon = field(default_factory=lambda: Lexicon({}))
+    """The corrections that were added after training."""
 
     @cached_property
     def _translator(self) -> Translator | None:
@@ -65,6 +67,8 @@ class Model:
             "sentences": self.sentences,
             "glossary": self.glossary,
         }
+        if self.lessons.counts:
+            data["lessons"] = self.lessons.counts
         arrays |= {f"agreement/{at}": counts for at, counts in enumerate(pairs.values())}
         write_archive(path, KIND, VERSION, data, arrays)
 
@@ -82,4 +86,5 @@ class Model:
                 data["vocabulary"],
                 data["sentences"],
                 data["glossary"],
+                Lexicon(data.get("lessons", {})),
             )

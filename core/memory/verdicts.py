@@ -1,6 +1,6 @@
 """Applying a model to clauses."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from thetamap.core.memory.classifier import Classifier, Opinions
 from thetamap.core.memory.clause_view import ClauseView, function_of
 from thetamap.core.memory.labels import split
+from thetamap.core.memory.lessons import WEIGHT, lesson_context
 from thetamap.core.memory.model import Model
 from thetamap.core.memory.pool import Row, describer
 from thetamap.core.memory.values import Floats
@@ -41,6 +42,12 @@ class Verdict:
             self.probabilities = weighed / total
             self.context = factors if self.context is None else factors * self.context
 
+    def recall(self, corrections: Mapping[str, int]) -> None:
+        """Weigh in how often people gave each label in such a clause."""
+        if corrections:
+            counts = WEIGHT * np.array([corrections.get(e, 0) for e in self.classifier.labels])
+            self.probabilities = (self.probabilities + counts) / (1 + counts.sum())
+
 
 @dataclass(slots=True)
 class ClauseVerdicts:
@@ -49,6 +56,10 @@ class ClauseVerdicts:
     """Whether training saw the verb."""
     verb_class: Verdict | None
     roles: list[tuple[Sibling, Verdict]]
+
+    def all(self) -> list[tuple[Sibling | None, Verdict]]:
+        """With None for the class."""
+        return [(None, self.verb_class), *self.roles] if self.verb_class else [*self.roles]
 
 
 def decide(
@@ -74,6 +85,8 @@ def decide(
             for (_, verdict), factors in zip(pairs, of_roles, strict=True):
                 verdict.weigh(factors)
         found.append(ClauseVerdicts(view, model.lexicon.knows(view.lemma), verb_class, pairs))
+        for asked, each in found[-1].all() if model.lessons.counts else ():
+            each.recall(model.lessons.seen(lesson_context(view, asked)))
     return found
 
 

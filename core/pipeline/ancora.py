@@ -16,7 +16,7 @@ from thetamap.core.memory.explanation import Explanation
 from thetamap.core.memory.functions import settled
 from thetamap.core.memory.model import KIND, VERSION, Model
 from thetamap.core.memory.verdicts import ClauseVerdicts, Verdict, class_verdicts, decide
-from thetamap.core.pipeline.ancora_records import marginals, predicate_of, syntax_of
+from thetamap.core.pipeline.ancora_records import in_place_of, marginals, predicate_of, syntax_of
 from thetamap.core.progress import Progress, silent
 from thetamap.core.records import Language, Predicate, Sentence, replace
 
@@ -71,12 +71,9 @@ class Labeller:
         verdicts = iter(self._decide(sentences, progress))
         for sentence in sentences:
             if syntax := syntax_of(sentence):
-                predicates = tuple(
-                    predicate_of(sentence, syntax, next(verdicts)) for _ in syntax.clauses
-                )
-                sentence = replace(
-                    sentence, parses=(replace(sentence.parses[0], predicates=predicates),)
-                )
+                fresh = [predicate_of(sentence, syntax, next(verdicts)) for _ in syntax.clauses]
+                predicates = in_place_of(sentence.parses[0].predicates, fresh)
+                sentence = _with_first_reading(sentence, predicates=predicates)
             yield sentence
 
     def _settle(self, sentence: Sentence) -> Sentence:
@@ -84,7 +81,7 @@ class Labeller:
         if not (syntax and chooser and syntax.format == "conllu"):
             return sentence
         syntax = settled(syntax, self.model.words(syntax), chooser)
-        return replace(sentence, parses=(replace(sentence.parses[0], syntax=syntax),))
+        return _with_first_reading(sentence, syntax=syntax)
 
     def _decide(
         self, sentences: Sequence[Sentence], progress: Progress = silent, verb: int | None = None
@@ -139,6 +136,10 @@ class Labeller:
     def frames(self, lemma: str) -> list[tuple[str, int]]:
         """The classes and roles that training saw a verb with, and how often."""
         return self.model.lexicon.frames(self.model.verb(lemma.lower()))
+
+
+def _with_first_reading(sentence: Sentence, **changes: object) -> Sentence:
+    return replace(sentence, parses=(replace(sentence.parses[0], **changes), *sentence.parses[1:]))
 
 
 def _views(model: Model, sentences: Sequence[Sentence], verb: int | None) -> list[ClauseView]:

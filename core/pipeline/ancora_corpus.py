@@ -14,7 +14,16 @@ from thetamap.core import formats
 from thetamap.core.errors import InputError
 from thetamap.core.pipeline.ancora_records import syntax_of
 from thetamap.core.progress import Progress, silent
-from thetamap.core.records import AnnotatedSpan, Label, Language, Proposition, Sentence, replace
+from thetamap.core.records import (
+    NO_LABEL,
+    AnnotatedSpan,
+    Language,
+    Predicate,
+    Proposition,
+    Sentence,
+    Span,
+    replace,
+)
 
 Split = Literal["training", "development", "test"]
 
@@ -35,6 +44,12 @@ class Document:
         """A tenth each for test and development, by name, so that no order of files changes it."""
         digit = zlib.crc32(self.name.encode(errors="replace")) % 10
         return "test" if digit == 0 else "development" if digit == 1 else "training"
+
+    @property
+    def has_annotation(self) -> bool:
+        """Whether it has a corpus's labels, and not just people's corrections."""
+        propositions = (each for sentence in self.sentences for each in sentence.annotation)
+        return any("gold" in span.sources for each in propositions for span in each.arguments)
 
     @property
     def fingerprints(self) -> list[int]:
@@ -81,31 +96,59 @@ def project_documents(sentences: Iterable[Sentence]) -> Iterator[Document]:
 def language_of(documents: Sequence[Document]) -> Language:
     languages = Counter(each.language for document in documents for each in document.sentences)
     if not any(each.annotation for document in documents for each in document.sentences):
-        raise InputError("there are no Spanish or Catalan trees with roles in this input")
+        raise InputError(
+            "there are no Spanish or Catalan trees with roles in this input, "
+            "and a model's labels do not count"
+        )
     if len(languages) > 1:
         raise InputError("this input mixes Spanish and Catalan: give the files of one language")
     return next(iter(languages))
 
 
 def decided(sentence: Sentence) -> Sentence:
-    """With the labels that people or a corpus gave it, and never a model's, as its annotation."""
-    if not sentence.parses[0].predicates:
-        return sentence
-    propositions = []
-    for verb in sentence.parses[0].verbs:
-        arguments = tuple(
-            AnnotatedSpan((each.head,), each.propbank.value, each.role.value or "")
-            for each in verb.arguments
-            if each.head and (_given(each.propbank) or _given(each.role))
+    """With the labels that people or a corpus gave it as its annotation.
+
+    A model's label stays only as the other half of a number or a role that was given, under its
+    own source, since the two are learned as one.
+    """
+    annotation = sentence.annotation
+    if sentence.parses[0].predicates:
+        annotation = tuple(_proposition(v, v.span) for v in sentence.parses[0].verbs if v.span)
+    given = (
+        replace(
+            each,
+            verb_class=None if each.source == "model" else each.verb_class,
+            arguments=tuple(
+                replace(a, propbank=None, role=None) if set(a.sources) == {"model"} else a
+                for a in each.arguments
+            ),
         )
-        verb_class = verb.verb_class.value if _given(verb.verb_class) else None
-        if verb.span and (arguments or verb_class):
-            propositions.append(Proposition(verb.lemma, verb.span, None, verb_class, arguments))
-    return replace(sentence, annotation=tuple(propositions))
+        for each in annotation
+        if (each.verb_class and each.source != "model")
+        or any(set(a.sources) != {"model"} for a in each.arguments)
+    )
+    return replace(sentence, annotation=tuple(given))
 
 
-def _given(label: Label) -> bool:
-    return label.source in ("gold", "user")
+def _proposition(verb: Predicate, span: Span) -> Proposition:
+    arguments = [
+        AnnotatedSpan(
+            (each.head,),
+            each.propbank.value or NO_LABEL,
+            each.role.value or NO_LABEL,
+            each.propbank.source or "model",
+            each.role.source or "model",
+        )
+        for each in verb.arguments
+        if each.head
+    ]
+    arguments += (
+        AnnotatedSpan((a.head,), NO_LABEL, NO_LABEL, "user") for a in verb.removed if a.head
+    )
+    verb_class = verb.verb_class
+    return Proposition(
+        verb.lemma, span, None, verb_class.value, tuple(arguments), verb_class.source or "model"
+    )
 
 
 def _opens_document(sentence: Sentence) -> bool:

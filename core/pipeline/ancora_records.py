@@ -1,6 +1,6 @@
 """Between the learners' verdicts on a clause and the records that everything else passes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -10,6 +10,7 @@ from thetamap.core.memory import labels
 from thetamap.core.memory.instances import aligned
 from thetamap.core.memory.values import Floats
 from thetamap.core.memory.verdicts import ClauseVerdicts, Verdict
+from thetamap.core.pipeline.provenance import is_decided, with_opinion, with_span_labels
 from thetamap.core.records import (
     NO_LABEL,
     AnnotatedSpan,
@@ -18,7 +19,6 @@ from thetamap.core.records import (
     Predicate,
     Proposition,
     Sentence,
-    Source,
     Span,
     replace,
 )
@@ -67,7 +67,7 @@ def predicate_of(sentence: Sentence, syntax: Syntax, verdicts: ClauseVerdicts) -
     if verdict := verdicts.verb_class:
         verb_class = Label(verdict.label, _rounded(verdict.probabilities.max()))
     if annotated:
-        verb_class = _with(verb_class, annotated.verb_class, annotated.source)
+        verb_class = with_opinion(verb_class, annotated.verb_class, annotated.source)
     return Predicate(
         verb.lemma,
         verb.span,
@@ -86,10 +86,10 @@ def _arguments(
     by_top = {sibling.top: verdict for sibling, verdict in verdicts.roles}
     for sibling in verdicts.view.siblings:
         (propbank, role), given = _predicted(by_top.get(sibling.top)), gold.get(sibling.top)
-        if propbank.model or given:
+        if propbank.model or (given and given.sources != ("model", "model")):
             yield _labelled(_argument(syntax, sibling), propbank, role, given)
     for given in annotated.arguments if annotated else ():
-        if given.spans and given not in gold.values() and given.source != "model":
+        if given.spans and given not in gold.values() and given.sources != ("model", "model"):
             top = _top_within(syntax, given.spans[0])
             if top is not None:
                 argument = replace(_phrase(syntax, top), note="not a sibling of the verb")
@@ -99,14 +99,37 @@ def _arguments(
 def _labelled(
     argument: Argument, propbank: Label, role: Label, given: AnnotatedSpan | None
 ) -> Argument:
-    if given:
-        propbank = _with(propbank, given.propbank, given.source)
-        role = _with(role, given.role, given.role_source or given.source)
-    return replace(argument, propbank=propbank, role=role)
+    argument = replace(argument, propbank=propbank, role=role)
+    return with_span_labels(argument, given) if given else argument
 
 
-def _with(label: Label, value: str | None, source: Source) -> Label:
-    return label if source == "model" else replace(label, **{source: value})
+def in_place_of(earlier: Sequence[Predicate], fresh: Sequence[Predicate]) -> tuple[Predicate, ...]:
+    """The fresh predictions, with all that people and annotation said of the earlier records."""
+    by_node = {each.node: each for each in fresh}
+    kept = [_renewed(old, by_node.pop(old.node)) if old.node in by_node else old for old in earlier]
+    return tuple(sorted([*kept, *by_node.values()], key=lambda each: each.span or (0, 0)))
+
+
+def _renewed(old: Predicate, new: Predicate) -> Predicate:
+    def label(before: Label, now: Label) -> Label:
+        return with_opinion(with_opinion(now, before.gold, "gold"), before.user, "user")
+
+    predicted = {each.node: each for each in new.arguments}
+    for each in old.removed:
+        predicted.pop(each.node, None)
+    arguments = []
+    for each in old.arguments:
+        now = predicted.pop(each.node, None)
+        if now or is_decided(each) or "gold" in (each.propbank.source, each.role.source):
+            now = now or (each if each.added else _labelled(each, *_predicted(None), None))
+            propbank, role = label(each.propbank, now.propbank), label(each.role, now.role)
+            arguments.append(replace(each, propbank=propbank, role=role))
+    return replace(
+        old,
+        verb_class=label(old.verb_class, new.verb_class),
+        arguments=(*arguments, *predicted.values()),
+        backoff=new.backoff,
+    )
 
 
 def _rounded(probability: float) -> float:

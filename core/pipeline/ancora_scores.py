@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from thetamap.core.memory.labels import group_of, joined
 from thetamap.core.pipeline.ancora_records import propositions_of
-from thetamap.core.records import Predicate, Proposition, Sentence
+from thetamap.core.records import NO_LABEL, Predicate, Proposition, Sentence
 
 
 @dataclass
@@ -78,11 +78,18 @@ def score(sentences: Iterable[Sentence]) -> Scores:
 
 def _count_roles(tally: Tally, predicate: Predicate | None, gold: Proposition | None) -> bool:
     annotated = gold.arguments if gold else ()
-    missing = [(joined(each.propbank, each.role), each.spans) for each in annotated if each.spans]
+    unjudged = [span for each in annotated if "model" in each.sources for span in each.spans]
+    missing = [
+        (joined(each.propbank, each.role), each.spans)
+        for each in annotated
+        if each.spans and "model" not in each.sources and each.propbank != NO_LABEL
+    ]
     tally.gold.update(label for label, _ in missing)
     spurious = False
     for argument in predicate.arguments if predicate else ():
         if argument.propbank.model and (head := argument.head):
+            if any(start <= head[0] < end for start, end in unjudged):
+                continue
             label = joined(argument.propbank.model, argument.role.model)
             tally.predicted[label] += 1
             for place, (wanted, spans) in enumerate(missing):

@@ -28,6 +28,7 @@ from thetamap.core.pipeline.ancora_corpus import (
     project_documents,
     read_documents,
 )
+from thetamap.core.pipeline.ancora_extension import extended
 from thetamap.core.pipeline.ancora_records import propositions_of, syntax_of
 from thetamap.core.progress import Progress, silent
 from thetamap.core.records import Language, Sentence
@@ -48,6 +49,8 @@ class TrainOptions:
     """To hold out the development documents is to hold out the test documents too."""
     part: str | None = None
     """3LB or CESS, to train on just that part of AnCora."""
+    extend: bool = True
+    """Whether corrections that come without a treebank are added to the shipped model."""
 
     def wants(self, document: Document) -> bool:
         held = {"none": (), "test": ("test",), "development": ("test", "development")}
@@ -57,8 +60,15 @@ class TrainOptions:
 @dataclass(frozen=True)
 class Report:
     model: Model
+    added: int | None = None
+    """The number of sentences that were added to the shipped model, if it was the start."""
 
     def rows(self) -> list[tuple[str, int]]:
+        if self.added is not None:
+            return [
+                ("Sentences, added to the shipped model", self.added),
+                ("Kinds of label that it learned anew", len(self.model.lessons.counts)),
+            ]
         return [
             ("Sentences", len(self.model.sentences)),
             ("Role instances", len(self.model.roles.memory)),
@@ -77,10 +87,30 @@ def train(
     """`extra` are labelled sentences of projects: their decided labels count as annotation."""
     options = options or TrainOptions()
     read_features(options.features)  # A bad file is refused before the long read.
-    documents = [*read_documents(corpora, options.language, progress), *project_documents(extra)]
-    model = fit(documents, options, progress)
-    model.save(output)
-    return Report(model)
+    files = read_documents(corpora, options.language, progress)
+    documents = [*files, *project_documents(extra)]
+    if options.extend and not any(each.has_annotation for each in files):
+        report = _add_to_shipped_model(documents, options, progress)
+    else:
+        report = Report(fit(documents, options, progress))
+    report.model.save(output)
+    return report
+
+
+def _add_to_shipped_model(
+    documents: Sequence[Document], options: TrainOptions, progress: Progress
+) -> Report:
+    language = language_of(documents)
+    if options != TrainOptions(language=options.language, hold_out=options.hold_out):
+        raise InputError(
+            "corrections are added to the shipped model, whose learner and features are fixed: "
+            "for others, give a treebank too, or train from scratch (--from-scratch)"
+        )
+    wanted = filter(options.wants, documents)
+    sentences = [each for document in wanted for each in document.sentences if each.annotation]
+    return Report(
+        extended(load_model(shipped_model(language)), sentences, progress), len(sentences)
+    )
 
 
 def transfer(output: Path, spanish: Path | None = None) -> Report:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from thetamap.core.errors import InputError
+from thetamap.core.pipeline.provenance import with_unaligned_decisions, without_predictions
 from thetamap.core.pipeline.readings import rerank
 from thetamap.core.records import Language, Predicate, Sentence, replace
 
@@ -80,15 +81,15 @@ class Engine:
     def label(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """Parse what waits for the parser, and predict every label. What annotation or people
         say is kept beside the predictions. A sentence that fails gets its `error` set."""
-        results = list(sentences)
+        results = list(map(without_predictions, sentences))
         groups: dict[tuple[Language, bool], list[int]] = defaultdict(list)
         for at, sentence in enumerate(sentences):
             if sentence.parses or not sentence.error:
                 groups[sentence.language, bool(sentence.parses)].append(at)
         for (language, parsed), members in groups.items():
-            batch = self._label([sentences[at] for at in members], language, parsed)
+            batch = self._label([results[at] for at in members], language, parsed)
             for at, sentence in zip(members, batch, strict=True):
-                results[at] = sentence
+                results[at] = with_unaligned_decisions(sentence)
         return results
 
     def refresh(self, sentence: Sentence) -> Sentence:

@@ -186,9 +186,12 @@ def decided(sentence: Sentence, with_gold: bool = False) -> dict[int | None, Ins
             # A role is learned for a class and a label, so those that stood beside it count too.
             standing = verb.instance(lambda each: each.value)
             for number, role in enumerate(instance.roles):
-                if role is not None:
+                if role is not None and instance.verb_class is None:
                     instance.verb_class = standing.verb_class
+                    instance.assumed |= {None}
+                if role is not None and instance.propbank[number] is None:
                     instance.propbank[number] = standing.propbank[number]
+                    instance.assumed |= {number}
             instance.document = f"{sentence.document} {sentence.position}"
             instance.corrected = True
             instances[verb.record.node] = instance

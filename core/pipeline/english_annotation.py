@@ -8,6 +8,7 @@ from thetamap.core import formats
 from thetamap.core.errors import InputError
 from thetamap.core.formats.propbank import PropBank
 from thetamap.core.lexicon import verbnet
+from thetamap.core.pipeline.provenance import without_predictions
 from thetamap.core.progress import Progress, silent
 from thetamap.core.records import Proposition, Sentence, Span, replace
 
@@ -24,7 +25,7 @@ def annotate(
     bank = PropBank(releases)
     if releases and not bank.has_spans:
         raise InputError("SemLink has no spans of its own: give PropBank too", releases[0])
-    files = formats.read(path for path in paths if path not in releases)
+    files = map(without_predictions, formats.read(p for p in paths if p not in releases))
     by_words = {_letters(each.text): each for each in files if each.annotation}
     for done, sentence in enumerate(sentences):
         progress("Joining annotation", done, None)

@@ -9,6 +9,7 @@ from pathlib import Path
 from thetamap.core import formats
 from thetamap.core.errors import InputError
 from thetamap.core.pipeline.english_annotation import annotate
+from thetamap.core.pipeline.provenance import without_predictions
 from thetamap.core.progress import Progress, silent
 from thetamap.core.records import Sentence
 
@@ -56,7 +57,9 @@ def annotated(
 ) -> Iterator[Sentence]:
     """The corpora's sentences with their own annotation, or that of the other files."""
     sentences = formats.read(corpora)
-    return annotate(sentences, list(map(Path, annotation)), progress) if annotation else sentences
+    if annotation:
+        sentences = annotate(sentences, list(map(Path, annotation)), progress)
+    return map(without_predictions, sentences)
 
 
 def parsed(sentences: Iterable[Sentence], progress: Progress = silent) -> Iterator[Sentence]:

@@ -83,7 +83,10 @@ def evaluate(
     with without_collection():
         tests = list(parsed(s for s in annotated(corpora, annotation, progress) if s.annotation))
         if not tests:
-            raise InputError("no sentence is annotated: a profile needs its annotation beside it")
+            raise InputError(
+                "no sentence is annotated: a profile needs its annotation beside it, "
+                "and a model's labels do not count"
+            )
         seen = {(each.id, each.text) for each in tests}
         others = annotated(training, annotation, progress) if training else ()
         lessons = list(parsed(s for s in others if s.annotation and (s.id, s.text) not in seen))

@@ -9,6 +9,7 @@ from thetamap.core.bayes.labels import Instance
 from thetamap.core.errors import InputError
 from thetamap.core.graph import read_mrs
 from thetamap.core.pipeline.english import decided
+from thetamap.core.pipeline.provenance import without_predictions
 from thetamap.core.progress import Progress, silent
 from thetamap.core.records import NO_LABEL, Proposition, Sentence
 from thetamap.core.slots import alignment
@@ -60,7 +61,7 @@ def harvest(
         if sentence.language != "en":
             continue
         corrected = decided(sentence, with_gold=True)
-        annotated = [each for each in map(_by_people, sentence.annotation) if each]
+        annotated = without_predictions(sentence).annotation
         found.sentences += bool(corrected or annotated)
         found.instances += corrected.values()
         readings = list(_readings(sentence)) if annotated else []
@@ -77,11 +78,6 @@ def harvest(
                 if aligned and each == method and aligned[0].verb.span not in rejected:
                     found.instances.append(_instance(*aligned, _document(sentence)))
     return found
-
-
-def _by_people(proposition: Proposition) -> Proposition | None:
-    """An export of ours may hold a model's labels, which must not pass for annotation."""
-    return None if proposition.source == "model" else proposition
 
 
 def _readings(sentence: Sentence) -> Iterator[tuple[list[Verb], list[Usage]]]:
@@ -114,13 +110,14 @@ def _align(
 
 
 def _instance(aligned: Alignment, usage: Usage, document: str) -> Instance:
-    spans = [span if span and span.source != "model" else None for span in aligned.spans]
-    propbank = [
-        span.propbank if span else None if _may_be_missing(usage, filler) else NO_LABEL
-        for span, filler in zip(spans, usage.fillers, strict=True)
-    ]
-    roles = [span.role if span and span.role_source != "model" else None for span in spans]
     proposition = aligned.proposition
+    # Where a model has had a hand, that a slot has no span is its opinion too.
+    partial = any("model" in each.sources for each in proposition.arguments)
+    propbank = [
+        span.propbank if span else None if partial or _may_be_missing(usage, filler) else NO_LABEL
+        for span, filler in zip(aligned.spans, usage.fillers, strict=True)
+    ]
+    roles = [span.role if span else None for span in aligned.spans]
     return Instance(usage, proposition.verb_class, propbank, roles, proposition.roleset, document)
 
 

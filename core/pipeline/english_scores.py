@@ -134,9 +134,9 @@ def _match(
     total.gold += len(wanted)
     for slot in verb.arguments if verb else ():
         label = slot.propbank.model
-        if label and is_numbered(label) == numbered:
+        span = span_at(proposition, slot.head)
+        if label and is_numbered(label) == numbered and not (span and span.source == "model"):
             total.predicted += 1
-            span = span_at(proposition, slot.head)
             if span in wanted and span and span.propbank == label:
                 wanted.remove(span)
                 total.right += 1

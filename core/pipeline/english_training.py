@@ -42,12 +42,12 @@ class TrainOptions:
     """nltk's data folder, whose example sentences teach the default model everyday usage."""
     genres: tuple[Path, ...] = ()
     """Corpora without annotation that show the default model what is not news."""
-    extend: bool | None = None
-    """Add to the shipped model rather than start afresh. By default: if the data is little."""
+    extend: bool = True
+    """Add to the shipped model, or else start from nothing. The other learners always do."""
 
-
-LITTLE_DATA = 5000
-"""With fewer instances than this, the shipped model knows more than the data can teach."""
+    @property
+    def extends(self) -> bool:
+        return self.extend and self.learner == "default"
 
 
 def train(
@@ -74,7 +74,7 @@ def train(
                 "nothing to learn from: no verb has annotation or a person's decision. "
                 "A profile needs its annotation given beside it"
             )
-        found.extends = _extends(options, found.instances)
+        found.extends = options.extends
         fit(found.instances, options, progress).save(output)
     return found
 
@@ -89,14 +89,14 @@ def fit(instances: Sequence[Instance], options: TrainOptions, progress: Progress
         return PublishedModel.fit(
             instances, Design(options.learner, options.features, *network), progress
         )
-    if _extends(options, instances):
-        return DefaultModel(DefaultModel.load(resource(SHIPPED)).scorer.extended(instances))
+    if options.extends:
+        return DefaultModel.load(resource(SHIPPED)).extended(instances)
     examples = english_everyday.own_examples(progress)
     if options.wordnet:
         examples += english_everyday.wordnet_examples(Path(options.wordnet), progress)
     unlabelled = english_everyday.other_genres(list(map(Path, options.genres)), progress)
     scorer = fitting.fit(instances, examples, unlabelled, progress)
-    return DefaultModel(scorer.extended([each for each in instances if each.corrected]))
+    return DefaultModel(scorer).extended([each for each in instances if each.corrected])
 
 
 @contextmanager
@@ -108,11 +108,6 @@ def without_collection() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*before)
-
-
-def _extends(options: TrainOptions, instances: Sequence[Instance]) -> bool:
-    wanted = len(instances) < LITTLE_DATA if options.extend is None else options.extend
-    return wanted and options.learner == "default"
 
 
 def _checked(options: TrainOptions) -> TrainOptions:

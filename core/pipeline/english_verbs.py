@@ -1,12 +1,21 @@
 """A verb of an English reading on its way from the MRS, through a model, to its record."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from thetamap.core.bayes.labels import NUMBERED, Belief, Distribution, Instance
+from thetamap.core.bayes.labels import (
+    NUMBERED,
+    Belief,
+    Distribution,
+    Instance,
+    best,
+    possible_roles,
+)
 from thetamap.core.graph import Graph
 from thetamap.core.lexicon import verbnet
-from thetamap.core.records import NO_LABEL, Argument, Label, Predicate, Proposition, Source, replace
+from thetamap.core.pipeline.provenance import is_decided, with_opinion, with_span_labels
+from thetamap.core.records import NO_LABEL, Argument, Label, Predicate, Proposition, replace
 from thetamap.core.slots import alignment
 from thetamap.core.slots.extract import Verb, extract
 from thetamap.core.slots.phrases import added_slot, argument_of
@@ -84,16 +93,14 @@ def annotate(verbs: Sequence[Found], annotation: Sequence[Proposition]) -> None:
         if proposition is None:
             found.arguments = [replace(each, note=NOT_ANNOTATED) for each in found.arguments]
             continue
-        verb_class = _opined(found.record.verb_class, proposition.verb_class, proposition.source)
+        verb_class = with_opinion(
+            found.record.verb_class, proposition.verb_class, proposition.source
+        )
         found.record = replace(found.record, verb_class=verb_class)
         aligned = alignment.align(found.verb, proposition)
         for number, (span, note) in enumerate(zip(aligned.spans, aligned.notes, strict=True)):
             argument = replace(found.arguments[number], note=note)
-            if span:
-                propbank = _opined(argument.propbank, span.propbank, span.source)
-                role = _opined(argument.role, span.role, span.role_source or span.source)
-                argument = replace(argument, propbank=propbank, role=role)
-            found.arguments[number] = argument
+            found.arguments[number] = with_span_labels(argument, span) if span else argument
 
 
 def decide(found: Found, belief: Belief, keep_decided: bool = False) -> Predicate:
@@ -109,8 +116,7 @@ def decide(found: Found, belief: Belief, keep_decided: bool = False) -> Predicat
 
     record, lexicon = found.record, verbnet.load()
     verb_class = opinion(record.verb_class, belief.classes)
-    in_force = lexicon.classes.get(best(belief.classes)[0] or "")
-    roles = {NO_LABEL, *in_force.roles} if in_force else None
+    roles = possible_roles(belief)
     labelled = {
         number: replace(
             found.arguments[number],
@@ -133,38 +139,19 @@ def decide(found: Found, belief: Belief, keep_decided: bool = False) -> Predicat
     )
 
 
-def best(
-    distribution: Distribution, among: set[str] | None = None
-) -> tuple[str | None, float | None]:
-    """The likeliest label and its probability; no opinion if the model has no such labels."""
-    labels, probabilities = distribution
-    if not len(labels):
-        return None, None
-    at = int(probabilities.argmax())
-    if among and labels[at] not in among:
-        at = max(range(len(labels)), key=lambda n: (labels[n] in among, probabilities[n]))
-    return labels[at], round(float(probabilities[at]), 4)
-
-
 def _worth_showing(found: Found, belief: Belief) -> Iterator[int]:
-    """All slots, but of the guesses at an understood subject only the best, if it is likely."""
+    """All slots, but one guess at an understood subject: a person's, or the best if likely."""
     chances = {}
     for number, filler in enumerate(found.usage.fillers):
         if filler.path:
             label, chance = best(belief.propbank[number])
-            if label in NUMBERED and chance and chance > 0.5:
+            if is_decided(found.arguments[number]):
+                chances[number] = math.inf
+            elif label in NUMBERED and chance and chance > 0.5:
                 chances[number] = chance
     if chances:
         yield max(chances, key=chances.__getitem__)
     yield from (number for number, filler in enumerate(found.usage.fillers) if not filler.path)
-
-
-def _opined(label: Label, value: str | None, source: Source) -> Label:
-    if value is None or source == "model":
-        return label
-    if source == "gold":
-        return replace(label, gold=value)
-    return replace(label, user=value) if label.user is None else label
 
 
 def _same(one: Argument, other: Argument) -> bool:

@@ -47,11 +47,14 @@ def align(verb: Verb, proposition: Proposition, method: Method = "heads") -> Ali
 
 
 def span_at(proposition: Proposition, head: Span | None) -> AnnotatedSpan | None:
-    """The annotated span that a head starts in."""
-    for argument in proposition.arguments:
-        if head and any(start <= head[0] < end for start, end in argument.spans):
-            return argument
-    return None
+    """The annotated span that a head starts in. Of nested ones, the innermost."""
+    holders = [
+        (end - start, at)
+        for at, argument in enumerate(proposition.arguments)
+        for start, end in argument.spans
+        if head and start <= head[0] < end
+    ]
+    return proposition.arguments[min(holders)[1]] if holders else None
 
 
 def is_numbered(label: str | None) -> bool:

@@ -30,11 +30,7 @@ _MODELS = {
 _FEATURES = {"Complete: WordNet hypernyms": "complete", "Naive: parts of speech": "naive"}
 _LABELS = {"VerbNet and PropBank": "both", "VerbNet": "verbnet", "PropBank": "propbank"}
 _ALIGNMENTS = {"By heads": "heads", "As published: all words inside": "published"}
-_STARTS = {
-    "The shipped model, if the data is little": None,
-    "The shipped model": True,
-    "Nothing": False,
-}
+_STARTS = {"The shipped model": True, "Nothing": False}
 _TREEBANK_LEARNERS = {"IB1 with a linear model": "combined", "IB1 alone": "memory"}
 _TREEBANK_FEATURES = {"Selected from the whole pool": "default", "The published pool": "published"}
 _HELD_OUT = {"Nothing": "none", "The test documents": "test"}
@@ -102,7 +98,8 @@ class TrainDialog(Dialog):
         published = self.features, self.labels, self.class_node, self.class_edges
         for fields, applies in (
             ((self.annotation, self.alignment, self.model), model is not None),
-            ((self.extend, self.wordnet), model == "default"),
+            ((self.extend,), model in (None, "default")),
+            ((self.wordnet,), model == "default"),
             (published, model in ("ML", "SEM")),
             (self.inference.fields, model not in (None, "memory")),
             ((self.learner, self.pool, self.hold_out, self.lexicon), model is None),
@@ -138,6 +135,7 @@ class TrainDialog(Dialog):
                 "features": self.pool.currentData(),
                 "hold_out": self.hold_out.currentData(),
                 "lexicon": self.lexicon.path,
+                "extend": self.extend.currentData(),
             }
             return partial(training.treebank, inputs, options)
         options = {

@@ -41,7 +41,7 @@ def test_a_model_is_trained_from_the_project_and_used(user, tmp_path, model):
 def test_a_spanish_model_is_trained_from_a_corrected_project(start, tmp_path):
     user = start().open(sample_data.PATHS[1])
     user.press(*["Shift+A"] * len(user.state.project))
-    train(user, tmp_path / "own.model", language=False, learner="memory")
+    train(user, tmp_path / "own.model", language=False, learner="memory", extend=False)
     finish(user)
     assert dict(user.dialog.table.texts())["Sentences"] == str(len(user.state.project))
     user.confirm()

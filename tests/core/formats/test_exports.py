@@ -142,7 +142,7 @@ def test_conll_columns_read_back_as_annotation(sentences, tmp_path):
     arguments = (
         AnnotatedSpan(((0, 3),), "ARG0", "Cause", "model", "gold"),
         AnnotatedSpan(((10, 18),), "ARG3", "Patient", "user", "model"),
-        AnnotatedSpan(((19, 32),), "ARG2", None, "model"),
+        AnnotatedSpan(((19, 32),), "ARG2", "", "model", "user"),
     )
     assert back[0].annotation == (
         Proposition("break", (4, 9), None, "split-23.2", arguments, "user"),

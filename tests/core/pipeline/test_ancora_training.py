@@ -197,7 +197,9 @@ def test_a_catalan_ud_treebank_trains_in_one_command(corpus, model, tmp_path):
     treebank, own = tmp_path / "ca.conllu", tmp_path / "ca.model"
     api.write(api.label_files(corpus, model=model), treebank)
     # UD AnCora has roles and no classes.
-    treebank.write_text(re.sub(r"VerbClass=\w+", "_", treebank.read_text("utf-8")), "utf-8")
+    treebank.write_text(
+        re.sub(r"(VerbClass|\w+Source)=\w+", "_", treebank.read_text("utf-8")), "utf-8"
+    )
     run("train", "ancora", treebank, "--language", "ca", "-o", own)
     [verb] = list(api.label_files(treebank, language="ca", model=own))[2].parses[0].predicates
     assert verb.arguments[0].role.value == "exp"
@@ -206,7 +208,7 @@ def test_a_catalan_ud_treebank_trains_in_one_command(corpus, model, tmp_path):
 
 def test_a_project_trains_by_its_annotation_and_not_by_its_predictions(corpus, tmp_path):
     run("label", corpus / "3LB-CAST", "-o", tmp_path / "p.thetamap")
-    run("train", "ancora", tmp_path / "p.thetamap", "-o", tmp_path / "m")
+    run("train", "ancora", tmp_path / "p.thetamap", "--from-scratch", "-o", tmp_path / "m")
     frames = dict(Model.load(tmp_path / "m").lexicon.frames("construir"))
     assert (frames["D21"], frames["ARG0 exp"], frames.get("ARG0 agt")) == (25, 25, None)
 
