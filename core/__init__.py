@@ -10,10 +10,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from thetamap.core.api import label_files, label_text, network, read, to_dataframe, write
+    from thetamap.core.api import label_files, label_text, network, read, to_dataframe, train, write
     from thetamap.core.errors import InputError, ThetamapError
     from thetamap.core.pipeline.english_evaluation import evaluate
-    from thetamap.core.pipeline.english_training import TrainOptions, train
+    from thetamap.core.pipeline.english_training import TrainOptions
 
 __all__ = [
     "InputError",
@@ -33,7 +33,6 @@ _HOMES = {
     "ThetamapError": "errors",
     "TrainOptions": "pipeline.english_training",
     "evaluate": "pipeline.english_evaluation",
-    "train": "pipeline.english_training",
 }
 
 

@@ -1,12 +1,14 @@
 """From text, files and projects to labels, and on to tables and files."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, filterfalse, groupby
+from itertools import chain, groupby
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from thetamap.core import formats
+from thetamap.core import formats, outputs
+from thetamap.core.files import is_project, split_projects
 from thetamap.core.pipeline import labelling
 from thetamap.core.pipeline.batches import label_stream
 from thetamap.core.pipeline.engine import Engine, Settings, shared_engine
@@ -15,23 +17,51 @@ from thetamap.core.records import Language, Sentence
 if TYPE_CHECKING:
     import pandas as pd
 
+    from thetamap.core.pipeline.english_instances import Harvest
+    from thetamap.core.pipeline.english_training import TrainOptions
+
 AnyPath = str | PathLike[str]
 
 
-def read(
-    *inputs: AnyPath, lines: bool = False, language: Language | None = None
-) -> Iterator[Sentence]:
+class Stream(Iterator[Sentence]):
+    """Sentences that know what they are read from, so that `write` does not replace it."""
+
+    def __init__(
+        self,
+        sentences: Iterable[Sentence],
+        inputs: Sequence[Path],
+        settings: Settings | None = None,
+    ) -> None:
+        self._sentences, self.inputs, self.settings = iter(sentences), inputs, settings
+
+    def __next__(self) -> Sentence:
+        return next(self._sentences)
+
+
+def read(*inputs: AnyPath, lines: bool = False, language: Language | None = None) -> Stream:
     """Stream the sentences of profiles, files, folders and projects, as they are."""
-    options = formats.ReadOptions(lines, language)
+    paths = list(map(Path, inputs))
+    return Stream(sentences_of(paths, formats.ReadOptions(lines, language)), paths)
+
+
+def sentences_of(
+    paths: Sequence[Path], options: formats.ReadOptions, output: Path | None = None
+) -> Iterator[Sentence]:
+    """The `output` that they are bound for is no part of any folder."""
     streams: list[Iterable[Sentence]] = []
-    for are_projects, paths in groupby(map(Path, inputs), key=is_project):
+    for are_projects, group in groupby(paths, key=is_project):
         if are_projects:
             from thetamap.core import project
 
-            streams += map(project.read, paths)
+            streams += map(project.read, group)
         else:
-            streams.append(formats.read(paths, options))
+            streams.append(formats.read(group, options, output))
     return chain.from_iterable(streams)
+
+
+def files_of(paths: Sequence[Path]) -> dict[str, Path]:
+    """The files that the paths come to, by the names of their documents."""
+    return formats.find_inputs(split_projects(paths)[0]).files
 
 
 def label_text(text: str, *, lines: bool = False, **settings: Any) -> list[Sentence]:
@@ -50,19 +80,21 @@ def label_files(
     jobs: int | None = None,
     scheduler: str | None = None,
     **settings: Any,
-) -> Iterator[Sentence]:
+) -> Stream:
     """Stream the labelled sentences of whatever `read` takes, in their order.
 
     Every label is predicted, even where the input is annotated. Only if `annotation` is given
     are its labels kept, beside the predictions and ahead of them.
     """
-    sentences = read(*inputs, lines=lines, language=language)
+    paths, chosen = list(map(Path, inputs)), Settings(**settings)
+    sentences = sentences_of(paths, formats.ReadOptions(lines, language))
     if annotation:
         from thetamap.core.pipeline.english_annotation import annotate
 
         sentences = annotate(sentences, list(map(Path, annotation)))
-    labelled = label_stream(sentences, Settings(**settings), jobs, scheduler)
-    return labelled if annotation else map(labelling.without_annotation, labelled)
+    labelled = label_stream(sentences, chosen, jobs, scheduler)
+    labelled = labelled if annotation else map(labelling.without_annotation, labelled)
+    return Stream(labelled, paths, chosen)
 
 
 def to_dataframe(sentences: Iterable[Sentence]) -> "pd.DataFrame":
@@ -76,28 +108,42 @@ def to_dataframe(sentences: Iterable[Sentence]) -> "pd.DataFrame":
     return table.astype({"key": str, **offsets}).drop(columns="exported")
 
 
-def write(sentences: Iterable[Sentence], path: AnyPath, model: Path | None = None) -> None:
+def write(sentences: Iterable[Sentence], path: AnyPath, force: bool = False) -> None:
     """In the format that the extension names, whole or not at all.
 
-    A project remembers the `model` that gave the labels, and keeps the edits that it has.
+    Only with `force` does it replace what the sentences are read from, or an edited table.
+    In a project it replaces the documents given, and keeps the edits.
     """
-    if is_project(Path(path)):
+    path = Path(path)
+    stream = sentences if isinstance(sentences, Stream) else Stream(sentences, ())
+    if not force:
+        outputs.check(path, stream.inputs, adds_to_project=True)
+    if is_project(path):
         from thetamap.core import project
 
-        project.save(sentences, path, model)
+        for note in project.save(stream, path, stream.settings, files_of(stream.inputs)).notes:
+            logging.getLogger(__name__).warning(note)
     else:
-        formats.write(sentences, path)
+        formats.write(stream, path)
+
+
+def train(
+    corpora: Sequence[AnyPath],
+    output: AnyPath,
+    options: "TrainOptions | None" = None,
+    annotation: Sequence[AnyPath] = (),
+    force: bool = False,
+) -> "Harvest":
+    """Write an English model that has learned from corpora and projects, and report on them."""
+    from thetamap.core.pipeline import english_training
+
+    paths = list(map(Path, corpora))
+    if not force:
+        outputs.check(Path(output), [*paths, *map(Path, annotation)])
+    files, projects = split_projects(paths)
+    return english_training.train(files, output, options, annotation, read(*projects))
 
 
 def network(verb: str, model: AnyPath | None = None) -> Any:
     """An English verb's network, as a ``pgmpy.models.DiscreteBayesianNetwork``."""
     return Engine(Settings(Path(model) if model else None)).network(verb).to_pgmpy()
-
-
-def split_projects(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
-    """The corpora, and the projects."""
-    return list(filterfalse(is_project, paths)), list(filter(is_project, paths))
-
-
-def is_project(path: Path) -> bool:
-    return path.suffix.lower() == ".thetamap"

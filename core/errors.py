@@ -27,5 +27,9 @@ class InputError(ThetamapError):
         return f"{', '.join(place)}: {self.cause}" if place else self.cause
 
 
+class WouldLoseWork(InputError):
+    """An output would replace something that may have no other copy."""
+
+
 class Cancelled(ThetamapError):
     """Raised by a progress callback to stop the work that calls it."""

@@ -1,13 +1,15 @@
 """Opening files: the one place where bytes become text, and where output becomes final."""
 
 import gzip
+import hashlib
 import io
 import os
 import sys
 import tarfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import filterfalse
 from pathlib import Path
 from typing import TextIO, cast
 
@@ -15,6 +17,7 @@ from thetamap import resources
 from thetamap.core.errors import InputError
 
 STDIN = Path("-")
+PROJECT_SUFFIX = ".thetamap"
 MAX_LINE = 20_000_000
 
 
@@ -48,12 +51,12 @@ def numbered_lines(
             yield number, line.removesuffix("\n").removeprefix("\ufeff")
 
 
-def beginning(path: Path) -> str:
+def beginning(path: Path, size: int = 8192) -> str:
     """Enough of a file to tell its format by. Standard input is left unread."""
     if path == STDIN:
         return cast(io.BufferedReader, sys.stdin.buffer).peek().decode("utf-8-sig", "replace")
     with open_text(path, errors="replace") as stream:
-        return stream.read(8192)
+        return stream.read(size)
 
 
 def members(path: Path, *endings: str) -> Iterator[tuple[str, bytes]]:
@@ -74,6 +77,23 @@ def members(path: Path, *endings: str) -> Iterator[tuple[str, bytes]]:
         raise InputError(error.strerror or str(error), path) from None
 
 
+def digest(path: Path) -> str:
+    try:
+        with path.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(error.strerror or str(error), path) from None
+
+
+def is_project(path: Path) -> bool:
+    return path.suffix.lower() == PROJECT_SUFFIX
+
+
+def split_projects(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
+    """The corpora, and the projects."""
+    return list(filterfalse(is_project, paths)), list(filter(is_project, paths))
+
+
 def resource(name: str) -> Path:
     """A file that ships in ``thetamap.resources``."""
     return Path(resources.__file__).with_name(name)
@@ -85,6 +105,9 @@ def replacing(path: Path) -> Iterator[Path]:
     scratch = path.with_name(f".{os.getpid()}.{path.name}")
     try:
         yield scratch
+        # Or a power cut could leave an empty file in the place of the old one.
+        with scratch.open("rb+") as written:
+            os.fsync(written.fileno())
         scratch.replace(path)
     except OSError as error:
         raise InputError(f"cannot write: {error.strerror or error}", path) from None

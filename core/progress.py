@@ -8,3 +8,11 @@ Progress = Callable[[str, int, int | None], None]
 
 def silent(stage: str, done: int, total: int | None) -> None:
     """The progress callback of callers who do not care."""
+
+
+def counted(number: int, noun: str) -> str:
+    """
+    >>> counted(1, "verb"), counted(2500, "verb")
+    ('1 verb', '2,500 verbs')
+    """
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

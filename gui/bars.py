@@ -85,6 +85,7 @@ class StatusBar(QStatusBar):
         state.noticed.connect(self._tell)
         state.failed.connect(lambda: self._tell())
         state.project_changed.connect(self._describe)
+        state.project_described.connect(self._describe)
         state.worked.connect(self._describe)
         self._tell()
 
@@ -96,7 +97,8 @@ class StatusBar(QStatusBar):
 
     def _describe(self) -> None:
         project = self.state.project
-        self.model.setText(project.engine.description if project else "")
+        model = project.model if project else None
+        self.model.setText(model.name if model else "shipped models" if project else "")
         if project is None:
             self.saved.clear()
         elif project.read_only:

@@ -1,13 +1,14 @@
 """What the correcting keys do: ask for a value where one is needed, and apply the edit."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtWidgets import QInputDialog
 
 from thetamap.core.pipeline.engine import Choice, Layer
-from thetamap.core.project import Place, edits
-from thetamap.core.project.edits import LEFT_OUT
+from thetamap.core.project import Place, Step, edits
+from thetamap.core.project.editing.edits import LEFT_OUT
 from thetamap.core.records import NO_LABEL, Argument, Label, Predicate, Sentence, Status
 from thetamap.gui.chooser import Chooser, Option
 from thetamap.gui.panes.alignment import PROPBANK, ROLE, AlignmentPane
@@ -26,6 +27,11 @@ class Corrections:
     def _target(self) -> tuple[Sentence, Place, Predicate] | None:
         passage, place, verb = self.state.passage, self.state.place, self.state.verb
         return (passage.sentence, place, verb) if passage and place and verb else None
+
+    def _later(self) -> Callable[[Step], None]:
+        """Applies a step to the sentence now in view, wherever that has gone by then."""
+        layout = self.state.passage_layout
+        return lambda step: self.state.apply(step._replace(layout=layout))
 
     def _choose(
         self,
@@ -61,10 +67,11 @@ class Corrections:
             self.state.project.teach(verb.lemma)
             engine = self.state.project.engine
             choices = engine.choices(sentence, place.reading, verb, argument, layer)
+            apply = self._later()
             self._choose(
                 _PROMPTS[layer],
                 _options(choices, label, layer, verb),
-                lambda value: self.state.apply(edits.set_label(sentence, place, layer, value)),
+                lambda value: apply(edits.set_label(sentence, place, layer, value)),
                 PROPBANK if layer == "propbank" else ROLE,
             )
 
@@ -73,26 +80,32 @@ class Corrections:
         if not (target := self._target()) or not (passage := self.state.passage):
             return
         sentence, place, verb = target
-        selection = self.state.selection
+        selection, add = self.state.selection, self._adder(sentence, place)
         taken = {verb.node, *(argument.node for argument in verb.arguments)}
         removed = [each for each in verb.removed if passage.span_of(each) == selection.words]
         with self.state.reporting():
             if selection.words and removed:
-                self._add(removed[0])
+                add(removed[0])
             elif passage.has_words and selection.words and not overlaps(verb.span, selection.words):
-                self._add(edits.argument_from_words(sentence, place, selection.words))
+                add(edits.argument_from_words(sentence, place, selection.words))
             elif selection.node is not None and selection.node not in taken:
-                self._add(edits.argument_at(sentence, place, selection.node))
+                add(edits.argument_at(sentence, place, selection.node))
             elif options := list(_candidates(passage, taken)):
                 self._choose(
                     "New argument",
                     options,
-                    lambda at: self._add(edits.argument_at(sentence, place, at)),
+                    lambda at: add(edits.argument_at(sentence, place, at)),
                     1,
                 )
 
-    def _add(self, argument: Argument) -> None:
-        def label_it() -> None:
+    def _adder(self, sentence: Sentence, place: Place) -> Callable[[Argument], None]:
+        layout = self.state.passage_layout
+
+        def add(argument: Argument) -> None:
+            step = edits.add_argument(sentence, place, argument)._replace(layout=layout)
+            self.state.apply(step, partial(label_it, argument))
+
+        def label_it(argument: Argument) -> None:
             verb, passage = self.state.verb, self.state.passage
             for at, each in enumerate(verb.arguments if verb else ()):
                 if passage and (each.head, each.node) == (argument.head, argument.node):
@@ -101,8 +114,7 @@ class Corrections:
                         self.change("role")
                     return
 
-        if target := self._target():
-            self.state.apply(edits.add_argument(*target[:2], argument), label_it)
+        return add
 
     def remove_argument(self) -> None:
         if (target := self._target()) and self.state.argument:
@@ -123,10 +135,11 @@ class Corrections:
         if not options:
             self.state.noticed.emit("This verb has no annotation. See File › Import annotation.")
         else:
+            apply = self._later()
             self._choose(
                 "Align with",
                 options,
-                lambda s: self.state.apply(edits.realign(sentence, place, s)),
+                lambda s: apply(edits.realign(sentence, place, s)),
                 1,
             )
 
@@ -167,12 +180,12 @@ class Corrections:
         if not (target := self._target()):
             return
         sentence, place, verb = target
-        dialog = QInputDialog(self.pane)
+        dialog, apply = QInputDialog(self.pane), self._later()
         dialog.setWindowTitle(f"Comment on “{verb.lemma}”")
         dialog.setLabelText("Your comment is saved with the verb, and exported with it.")
         dialog.setTextValue(verb.comment)
         dialog.textValueSelected.connect(
-            lambda text: self.state.apply(edits.comment(sentence, place, text.strip()))
+            lambda text: apply(edits.comment(sentence, place, text.strip()))
         )
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()

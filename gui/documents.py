@@ -1,30 +1,31 @@
 """Opening, loading, saving and relabelling: all that replaces a project or adds to it."""
 
-import hashlib
 import json
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain, islice
 from pathlib import Path
 
 from PySide6.QtCore import QObject
 
 from thetamap import sample_data
 from thetamap.core import api, formats
-from thetamap.core.errors import InputError
+from thetamap.core.files import is_project, split_projects
 from thetamap.core.pipeline.engine import Engine
-from thetamap.core.progress import Progress
-from thetamap.core.project import Project, Unsaved, recoverable, save
-from thetamap.core.project.bulk import counted
-from thetamap.core.project.store import drafts_folder
+from thetamap.core.progress import Progress, counted
+from thetamap.core.project import Project, Unsaved, recoverable
+from thetamap.core.project.relabelling import loading, updating
+from thetamap.core.project.relabelling.loading import Load
+from thetamap.core.project.relabelling.replacing import Replacement
+from thetamap.core.project.storage import drafts
 from thetamap.core.records import Sentence
 from thetamap.gui import preferences
 from thetamap.gui.preferences import Visit
 from thetamap.gui.state import State
 
 _RECENT = 12
+_NOTES = 4
+"""So many of the remarks on a corpus that was read fit into the banner."""
 
 
 class Documents(QObject):
@@ -46,37 +47,61 @@ class Documents(QObject):
             visit = None
 
         def work() -> tuple[Project, str]:
-            if len(paths) == 1 and api.is_project(paths[0]):
+            if len(paths) == 1 and is_project(paths[0]):
                 return _warmed(Project.open(paths[0])), ""
             if visit and not all(path.exists() for path in paths):
                 return _warmed(Project.open(visit.project)), visit.fingerprint
-            fingerprint = _fingerprint(paths)
+            fingerprint = loading.fingerprint(paths)
             if visit:
                 return _warmed(Project.open(visit.project)), fingerprint
             title = "Sample corpus" if is_sample else _title(paths)
-            return Project.untitled(title, _engine(), paths[0]), fingerprint
+            project = Project.untitled(title, _engine(), paths[0])
+            _begin(project, paths)
+            return project, fingerprint
 
         def done(outcome: tuple[Project, str]) -> None:
             project, fingerprint = outcome
-            self._adopt(
-                project, corpus if fingerprint or visit else "", visit.fingerprint if visit else ""
-            )
+            known = visit.fingerprint if visit else fingerprint
+            self._adopt(project, corpus if fingerprint or visit else "", known)
             if len(paths) == 1:
                 _remember_recent(paths[0])
-            if fingerprint and not self._fingerprint:
-                self.add(paths, fingerprint)
-            if self._fingerprint not in ("", fingerprint):
+            if self._go_on_loading(project) or project.missing_model:
+                return
+            if known != fingerprint:
                 message = "The corpus has changed since this work. Your edits can follow it."
-                again = partial(self._read_again, paths, fingerprint)
+                again = partial(self.add, paths, fingerprint)
                 self.state.offered.emit(message, "Read it again", again)
-            elif visit and not is_sample:
+            elif is_sample:
+                self.state.workers.ask("drafts", recoverable, self._offer_draft)
+            elif visit:
                 where = "" if project.is_untitled else f", in {project.path}"
                 message = f"You have worked on this corpus before, and this is that work{where}."
                 self.state.offered.emit(message, "Start afresh", partial(self.open, paths, True))
-            elif is_sample:
-                self.state.workers.ask("drafts", recoverable, self._offer_draft)
 
         self.state.workers.ask("open", work, done, self._fail)
+
+    def _go_on_loading(self, project: Project) -> bool:
+        """Whether a corpus was left half read that cannot just be read to its end."""
+        is_stuck = False
+        for load in loading.unfinished(project):
+            paths = list(map(Path, load.paths))
+            if project.read_only or not all(path.exists() for path in paths):
+                message = f"This project has only part of {paths[0].name}, and cannot get the rest."
+                self.state.offered.emit(
+                    message, "Keep it so", partial(self._give_up, project, load)
+                )
+            elif load.can_go_on:
+                self._load(project, load)
+                continue
+            else:
+                message = f"This project has only part of {paths[0]}, which has since changed."
+                self.state.offered.emit(message, "Read it again", partial(self.add, paths))
+            is_stuck = True
+        return is_stuck
+
+    def _give_up(self, project: Project, load: Load) -> None:
+        with self.state.reporting():
+            loading.give_up(project, load)
 
     def _fail(self, problem: str) -> None:
         """Even if the first thing opened is refused, sentences can be typed."""
@@ -99,81 +124,100 @@ class Documents(QObject):
         self._corpus, self._fingerprint = corpus, fingerprint
         self.state.set_project(project)
 
-    def _offer_draft(self, drafts: list[Unsaved]) -> None:
-        if drafts:
-            message = f"Your work on “{drafts[0].title}” is safe, but has no file name yet."
-            self.state.offered.emit(message, "Open it", partial(self.open, [drafts[0].path]))
+    def _offer_draft(self, found: list[Unsaved]) -> None:
+        if found:
+            message = f"Your work on “{found[0].title}” is safe, but has no file name yet."
+            self.state.offered.emit(message, "Open it", partial(self.open, [found[0].path]))
 
     def add(self, paths: Sequence[Path], fingerprint: str = "") -> None:
-        """Read and label a corpus into the open project, showing sentences as they come."""
-        state, project = self.state, self.state.project
-        if project is None:
-            return
+        """Read a corpus into the open project. A document that it has already is replaced.
 
-        def work(progress: Progress) -> tuple[int, int]:
-            count = errors = 0
-            if not fingerprint:
-                project.note_work()
-            for batch in _labelled(paths, project, progress):
-                project.append(batch)
-                count += len(batch)
-                errors += sum(each.error is not None for each in batch)
-                state.workers.post(state.note_growth)
-            return count, errors
-
-        def done(counts: tuple[int, int]) -> None:
-            self._fingerprint = fingerprint or self._fingerprint
-            self._remember_visit()
-            unread = f"; {counts[1]:,} without a reading" if counts[1] else ""
-            state.noticed.emit(f"Read {counted(counts[0], 'sentence')}{unread}")
-
-        state.workers.run("Labelling", work, done, state.contents_changed.emit)
-
-    def _read_again(self, paths: Sequence[Path], fingerprint: str) -> None:
-        """The corpus as it is now takes the place of the sentences, under the same edits."""
+        A `fingerprint` says that this is the corpus that the project was made from.
+        """
         if (project := self.state.project) is None:
             return
 
-        def work(progress: Progress) -> None:
-            sentences = chain.from_iterable(_labelled(paths, project, progress))
-            save(sentences, project.path, project.model)
+        def work() -> Load:
+            load = _begin(project, paths)
+            if not fingerprint:
+                project.note_work()
+            return load
 
-        def done(_: None) -> None:
-            self._fingerprint = fingerprint
+        self.state.workers.ask(
+            f"add {paths}", work, lambda load: self._load(project, load, fingerprint)
+        )
+
+    def _load(self, project: Project, load: Load, fingerprint: str = "") -> None:
+        """Sentences show as they come."""
+        state, paths, errors = self.state, list(map(Path, load.paths)), 0
+
+        def grown(batch: Sequence[Sentence]) -> None:
+            nonlocal errors
+            errors += sum(each.error is not None for each in batch)
+            state.workers.post(state.note_growth)
+
+        def work(progress: Progress) -> Replacement:
+            own, inputs = project.engine.settings, formats.find_inputs(split_projects(paths)[0])
+            settings = preferences.load().settings()
+            settings = replace(settings, model=own.model, class_given=own.class_given)
+            corpus = api.read(*paths, lines=load.lines)
+            outcome = loading.run(project, load, corpus, inputs.files, settings, grown, progress)
+            outcome.notes += filter(None, [inputs.remark])
+            return outcome
+
+        def done(outcome: Replacement) -> None:
+            self._fingerprint = fingerprint or self._fingerprint
             self._remember_visit()
-            self.state.start_over()
+            unread = f"; {errors:,} without a reading" if errors else ""
+            state.noticed.emit(f"Read {counted(outcome.written, 'sentence')}{unread}")
+            if outcome.notes:
+                more = f"\nAnd {len(outcome.notes) - _NOTES:,} more." * bool(outcome.notes[_NOTES:])
+                state.offered.emit("\n".join(outcome.notes[:_NOTES]) + more, "OK", lambda: None)
 
-        self.state.workers.run("Labelling", work, done)
+        def always() -> None:
+            if load.known:
+                state.reload()
+            else:
+                state.contents_changed.emit()
+            if load.known and not load.done:
+                self._give_up(project, load)  # Either it is over, or nothing was changed.
+            elif load in loading.unfinished(project):
+                message = f"Only part of {paths[0].name} has been read."
+                rest = partial(self._load, project, load, fingerprint)
+                state.offered.emit(message, "Read the rest", rest)
+
+        state.workers.run("Labelling", work, done, always)
 
     def save_as(self, path: Path) -> None:
         if (project := self.state.project) is None:
             return
 
-        def done() -> None:
+        def work(progress: Progress) -> None:
+            # It goes on to the end even if the window closes.
+            project.save_as(path, progress, force=True)
             _remember_recent(project.path)
             self._remember_visit()
-            self.state.project_changed.emit()
+
+        def done() -> None:
+            self.state.project_described.emit()
             self.state.noticed.emit(f"Saved as {path}. Every edit goes there at once.")
 
-        self.state.move_file(partial(project.save_as, path, overwrite=True), done)
+        self.state.move_file(work, done)
 
     def relabel(self) -> None:
-        from thetamap.core.project import updating
+        self.use_model(preferences.load().settings().model)
 
+    def use_model(self, model: Path | None) -> None:
         if (project := self.state.project) is not None:
-            settings = preferences.load().settings()
+            settings = replace(preferences.load().settings(), model=model)
             self._update("Labelling", partial(updating.relabel, project, settings))
 
     def reparse(self, numbers: list[int] | None = None) -> None:
-        from thetamap.core.project import updating
-
         if (project := self.state.project) is not None:
             settings = preferences.load().settings(typed=numbers is not None)
             self._update("Parsing", partial(updating.reparse, project, settings, numbers))
 
     def import_annotation(self, paths: Sequence[Path]) -> None:
-        from thetamap.core.project import updating
-
         def done(count: int) -> None:
             found = f"{counted(count, 'sentence')} now annotated."
             if count:
@@ -188,7 +232,7 @@ class Documents(QObject):
 
     def _update(self, title: str, work: Callable[[Progress], object]) -> None:
         def always() -> None:
-            self.state.project_changed.emit()
+            self.state.project_described.emit()
             self.state.reload()
 
         message = f"{title} is done. Your decisions are as you left them."
@@ -219,22 +263,8 @@ def _warmed(project: Project) -> Project:
     return project
 
 
-def _labelled(
-    paths: Sequence[Path], project: Project, progress: Progress
-) -> Iterator[list[Sentence]]:
-    """By the project's model, in batches. The first is one sentence, so that it shows at once."""
-    stored, count = preferences.load(), 0
-    sentences = api.read(*paths, lines=stored.lines)
-    settings = replace(stored.settings(), model=project.engine.settings.model)
-
-    def report() -> None:
-        progress("Labelling", count, None)
-
-    with closing(Engine(settings, report)) as engine:
-        while batch := list(islice(sentences, min(3 * count + 1, 32))):
-            report()
-            yield engine.label(batch)
-            count += len(batch)
+def _begin(project: Project, paths: Sequence[Path]) -> Load:
+    return loading.begin(project, paths, api.files_of(paths), preferences.load().lines)
 
 
 def _title(paths: Sequence[Path]) -> str:
@@ -243,19 +273,7 @@ def _title(paths: Sequence[Path]) -> str:
     return name + f" and {len(paths) - 1} more" * (len(paths) > 1)
 
 
-def _fingerprint(paths: Sequence[Path]) -> str:
-    """Changes when the corpus does. Refuses what cannot be read."""
-    digest = hashlib.sha256()
-    for path, _ in formats.find_inputs(paths).values():
-        try:
-            for each in sorted(path.iterdir()) if path.is_dir() else [path]:
-                digest.update(repr((each.stat().st_size, each.stat().st_mtime_ns)).encode())
-        except OSError as error:
-            raise InputError(error.strerror or str(error), path) from None
-    return digest.hexdigest()
-
-
 def _remember_recent(path: Path) -> None:
-    if path.parent != drafts_folder():
+    if not drafts.is_draft(path):
         recent = dict.fromkeys([str(path), *preferences.load().recent])
         preferences.update(recent=tuple(recent)[:_RECENT])

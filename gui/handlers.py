@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLineEdit
 
-from thetamap.core.project import SUFFIX, agreement, merging, recoverable, search
-from thetamap.core.project.bulk import counted
+from thetamap.core.progress import counted
+from thetamap.core.project import SUFFIX, recoverable, search
+from thetamap.core.project.sharing import agreement, merging
 from thetamap.gui import preferences, theme
 from thetamap.gui.actions import menu_text
 from thetamap.gui.commands import PANES
@@ -24,7 +25,9 @@ if TYPE_CHECKING:
     from thetamap.gui.window import Window
 
 _PROJECTS = f"thetamap project (*{SUFFIX})"
-_CORRECTIONS = f"Tables, projects and JSON Lines (*.csv *.tsv *{SUFFIX} *.jsonl);;{files.ANY}"
+_CORRECTIONS = (
+    f"Tables, projects and exports (*.csv *.tsv *{SUFFIX} *.jsonl *.conll *.mrs);;{files.ANY}"
+)
 
 
 def handlers(window: "Window") -> dict[str, Callable[[], object]]:
@@ -143,9 +146,9 @@ def _save(window: "Window") -> None:
 
 
 def _save_as(window: "Window") -> None:
-    project = window.state.project
-    if project and (path := files.to_save(window, "Save as", project.title + SUFFIX, _PROJECTS)):
-        window.documents.save_as(path)
+    if project := window.state.project:
+        name = project.title + SUFFIX
+        files.save(window, window.state, "Save as", name, _PROJECTS, window.documents.save_as)
 
 
 def _export(window: "Window") -> None:

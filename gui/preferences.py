@@ -8,7 +8,7 @@ import msgspec
 from thetamap.core.errors import ThetamapError
 from thetamap.core.files import replacing
 from thetamap.core.pipeline.engine import Settings
-from thetamap.core.project.store import drafts_folder
+from thetamap.core.project.storage import drafts
 
 VERSION = 1
 
@@ -18,7 +18,7 @@ class Visit(msgspec.Struct, frozen=True):
 
     project: str
     fingerprint: str
-    """Of the corpus when it was last read to its end; empty if it never was."""
+    """Of the corpus when it was last read."""
 
 
 class Preferences(msgspec.Struct, frozen=True):
@@ -78,4 +78,4 @@ def update(**changes: object) -> None:
 
 
 def _path() -> Path:
-    return drafts_folder().with_name("window.json")
+    return drafts.folder().with_name("window.json")

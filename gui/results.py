@@ -1,18 +1,21 @@
 """What the list on the left holds, and where in it the user is."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Literal
+from typing import Literal, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
 from thetamap.core.pipeline.engine import Layer
-from thetamap.core.project import Place, review, search
-from thetamap.core.project.comparing import Conflict
-from thetamap.core.project.query import Order
-from thetamap.core.project.review import Question
+from thetamap.core.progress import Progress
+from thetamap.core.project import Place, search
+from thetamap.core.project.search import review
+from thetamap.core.project.search.query import Order
+from thetamap.core.project.search.review import Question
+from thetamap.core.project.sharing.comparing import Conflict
 from thetamap.gui.state import State
 
+T = TypeVar("T")
 Kind = Literal["all", "search", "queue", "disagreements"]
 _QUEUE_AHEAD = 100
 
@@ -87,7 +90,8 @@ class Results(QObject):
 
         self.order = order
         if order and (project := self.state.project):
-            self.state.workers.ask("sort", lambda: search.find(project, "", order).sentences, done)
+            work = partial(search.find, project, "", order)
+            self._find("sort", work, lambda hits: done(hits.sentences))
         else:
             self.state.workers.forget("sort")
             done([])
@@ -103,7 +107,7 @@ class Results(QObject):
                 self.go(0)
 
         work = partial(search.find, self.state.project, query, self.order)
-        self.state.workers.ask("results", work, done, lambda problem: done((), problem))
+        self._find("results", work, done, lambda problem: done((), problem))
 
     def show_queue(self) -> None:
         def done(questions: list[Question]) -> None:
@@ -113,12 +117,23 @@ class Results(QObject):
 
         if self.state.project is not None:
             work = partial(review.queue, self.state.project, _QUEUE_AHEAD)
-            self.state.workers.ask("results", work, done)
+            self._find("results", work, done)
 
     def show_disagreements(self, disagreements: Sequence[Conflict]) -> None:
         self.disagreements = disagreements
         self._show("disagreements", [each.place for each in disagreements])
         self.go(0)
+
+    def _find(
+        self,
+        topic: str,
+        work: Callable[[Progress], T],
+        done: Callable[[T], object],
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        """It may have to wait for suggestions to be refreshed, which must not hold up the panes."""
+        self.state.workers.forget(topic)
+        self.state.workers.run("Searching", work, done, topic=topic, failed=failed, lane="search")
 
     def _show(
         self, kind: Kind, places: Sequence[Place], query: str = "", problem: str = ""
@@ -165,6 +180,6 @@ class Results(QObject):
 
         if self.kind == "queue" and self.state.project is not None:
             work = partial(review.queue, self.state.project, _QUEUE_AHEAD + (self.position or 0))
-            self.state.workers.ask("rerank", work, done)
+            self._find("rerank", work, done)
         else:
             self.changed.emit()

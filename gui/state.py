@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
 from thetamap.core.errors import ThetamapError
 from thetamap.core.progress import Progress, silent
-from thetamap.core.project import Place, Project, Step
+from thetamap.core.project import MissingModel, Place, Project, Step
 from thetamap.core.records import Argument, Predicate
 from thetamap.gui.passage import Passage, Selection
 from thetamap.gui.workers import Workers
@@ -20,7 +21,9 @@ _BULK = 5
 
 class State(QObject):
     project_changed = Signal()
-    """Another project is open, or this one has another name or model."""
+    """Another project is open, or the sentences of this one have other numbers."""
+    project_described = Signal()
+    """It may have another name or model now."""
     contents_changed = Signal()
     """Sentences were added, edited or relabelled."""
     worked = Signal()
@@ -29,6 +32,8 @@ class State(QObject):
     """The latest corrections have reached every other sentence's suggestions."""
     selection_changed = Signal()
     """The passage is another, or the selection in it is."""
+    model_wanted = Signal()
+    """The project's model is missing, and the user has to say what labels it now."""
     search_wanted = Signal(str)
     noticed = Signal(str)
     failed = Signal(str)
@@ -44,7 +49,9 @@ class State(QObject):
         self.browsed: str | None = None
         """A verb that the lower panes show in place of the selected one."""
         self._is_moving = False
-        self._size = 0
+        self._layout = self.passage_layout = 0
+        """The project's layout that the lists know, and that the passage was read in."""
+        self._path: Path | None = None
         self.workers = Workers(self)
         self.workers.failed.connect(self.failed)
         self._last_edited: dict[int, Place] = {}
@@ -76,6 +83,8 @@ class State(QObject):
         """Show the block's failure, or else its success, to the user."""
         try:
             yield
+        except MissingModel:
+            self.model_wanted.emit()
         except ThetamapError as error:
             self.failed.emit(str(error))
         else:
@@ -93,11 +102,13 @@ class State(QObject):
         self.start_over()
         if project is not None:
             self._watch.start()
+            self._check_model()
 
     def start_over(self) -> None:
         """Forget every place in the project, since its sentences are others now."""
         self.number = self.passage = None
-        self._size = 0
+        self._layout = self.project.layout if self.project else 0
+        self._path = self.project.path if self.project else None
         self._last_edited.clear()
         self.select(Selection())
         self.project_changed.emit()
@@ -117,6 +128,7 @@ class State(QObject):
         with self.reporting():
             passage, is_here = self.passage, place.sentence == self.number and not reload
             if not (passage and is_here and place.reading == passage.reading):
+                self.passage_layout = self.project.layout
                 sentence = self.project.sentence(place.sentence, readings=place.reading + 1)
                 passage = Passage(sentence, place.reading)
             self.number, self.passage = place.sentence, passage
@@ -127,10 +139,24 @@ class State(QObject):
 
     def reload(self) -> None:
         """Show the project as it now is."""
-        if place := self.place:
+        if self.project and self.project.layout != self._layout:
+            self._follow_sentence(self.project)
+        elif place := self.place:
             self.go(place, reload=True)
         self.contents_changed.emit()
         self._catching_up.start()
+
+    def _follow_sentence(self, project: Project) -> None:
+        """Sentences have moved, so every place is out of date. Stay with the one in view."""
+        place, passage = self.place, self.passage
+        number = project.find_again(passage.sentence, self.passage_layout) if passage else None
+        self.start_over()
+        if place and number is not None:
+            self.go(Place(number, place.verb, place.argument), reload=True)
+
+    def _check_model(self) -> None:
+        if self.project and self.project.missing_model and not self.project.read_only:
+            self.model_wanted.emit()
 
     def note_growth(self) -> None:
         """Announce new sentences: the first at once, and then a few times a second."""
@@ -143,6 +169,8 @@ class State(QObject):
         """Make a correction. It is in the project's file before anything shows it."""
         if (project := self.project) is None:
             return
+        if step.layout is None:
+            step = step._replace(layout=self.passage_layout)
         if place := self.place:
             self._last_edited[place.sentence] = place._replace(reading=0)
 
@@ -154,13 +182,14 @@ class State(QObject):
                 self.reload()
                 self.worked.emit()
                 self.noticed.emit(step.description)
+                self._check_model()
             if then:
                 then()
 
         self._write(step.description, step.size, lambda p: project.apply(step, p), done)
 
     def move_file(self, move: Callable[[Progress], object], done: Callable[[], object]) -> None:
-        """Copy the project elsewhere. An edit made meanwhile would be left behind, so none is."""
+        """Copy the project elsewhere. An edit meanwhile would have to wait, so none is made."""
 
         def always() -> None:
             self._is_moving = False
@@ -168,7 +197,7 @@ class State(QObject):
 
         self._is_moving = True
         self.workers.forget("catch up")
-        self.workers.run("Saving", move, lambda _: done(), always)
+        self.workers.run("Saving", move, lambda _: done(), always, lane="saving")
 
     def may_write(self) -> bool:
         if self._is_moving:
@@ -192,8 +221,9 @@ class State(QObject):
                 differing = [at for at, (old, new) in pairs if old != new]
                 if differing and self.selection.verb not in differing:
                     self.select(self.passage.at(differing[0]))
-            elif len(changed) == 1:
+            elif len(changed) == 1 and self.project:
                 self.go(self._last_edited.get(changed[0], Place(changed[0])))
+            self.project_described.emit()
             self.noticed.emit(title)
 
         self._write(title, size, move, done)
@@ -250,10 +280,9 @@ class State(QObject):
         if self.project is None or self._is_moving:
             return
         with self.reporting():
-            before, self._size = self._size, len(self.project)
-            if self._size < max(before, (self.number or -1) + 1):
-                self.start_over()  # A command has labelled a shorter corpus into it.
-            elif self.project.changed_elsewhere():
+            if self.project.changed_elsewhere() or self.project.path != self._path:
+                self._path = self.project.path
+                self.project_described.emit()
                 self.reload()
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from thetamap.core import api
+from thetamap.core.files import split_projects
 from thetamap.core.progress import Progress
 
 Report = list[tuple[str, int]]
@@ -19,7 +20,7 @@ def english(
 ) -> Report:
     from thetamap.core.pipeline.english_training import TrainOptions, train
 
-    corpora, projects = api.split_projects(inputs)
+    corpora, projects = split_projects(inputs)
     decided = api.read(*projects)
     return train(corpora, output, TrainOptions(**options), annotation, decided, progress).rows()
 
@@ -29,6 +30,6 @@ def treebank(
 ) -> Report:
     from thetamap.core.pipeline.ancora_training import TrainOptions, train
 
-    corpora, projects = api.split_projects(inputs)
+    corpora, projects = split_projects(inputs)
     decided = api.read(*projects)
     return train(corpora, output, TrainOptions(**options), decided, progress).rows()

@@ -1,5 +1,6 @@
 """The main window: lays out the panes, and keeps menus and title in step with the state."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt
@@ -11,6 +12,7 @@ from thetamap.gui.actions import Actions
 from thetamap.gui.bars import Banner, StatusBar
 from thetamap.gui.commands import PANES
 from thetamap.gui.corrections import Corrections
+from thetamap.gui.dialogs.settings import ModelDialog
 from thetamap.gui.documents import Documents
 from thetamap.gui.handlers import handlers
 from thetamap.gui.panes.alignment import AlignmentPane
@@ -99,6 +101,8 @@ class Window(QMainWindow):
     def _connect(self) -> None:
         self.commands.bind(handlers(self))
         self.state.project_changed.connect(self._entitle)
+        self.state.project_described.connect(self._entitle)
+        self.state.model_wanted.connect(self._ask_for_model)
         self.sentence.label_opened.connect(self.corrections.change_selected)
         self.alignment.label_opened.connect(self.corrections.change)
         self.alignment.words_opened.connect(self.corrections.add_argument)
@@ -115,6 +119,15 @@ class Window(QMainWindow):
         project = self.state.project
         title = f"{project.title} — thetamap" if project else "thetamap"
         self.setWindowTitle(title.replace("[*]", "[*][*]"))
+
+    def _ask_for_model(self) -> None:
+        if (project := self.state.project) and (model := project.missing_model):
+            message = (
+                f"The model that labelled this project is no longer at {model}. "
+                "Your edits are kept, but no suggestion follows them."
+            )
+            choose = partial(ModelDialog, self, model, self.documents.use_model)
+            self.banner.tell(message, "Choose a model…", lambda: choose().open())
 
     def show_pane(self, at: int) -> None:
         """Asked for twice, a pane takes the keyboard."""

@@ -14,7 +14,7 @@ from thetamap.core.errors import Cancelled, ThetamapError
 from thetamap.core.progress import Progress
 
 T = TypeVar("T")
-Lane = Literal["long", "quick", "parser"]
+Lane = Literal["long", "saving", "search", "quick", "parser"]
 
 
 @dataclass(eq=False)
@@ -22,10 +22,11 @@ class _Job:
     topic: str = ""
     cancelled: bool = False
     reported: float = 0.0
+    lane: Lane = "quick"
 
 
 class Workers(QObject):
-    """One thread for long work, one for panes and searches, and one for typed sentences."""
+    """A thread each for long work, saving, searches, the panes, and typed sentences."""
 
     progressed = Signal(str, int, int)
     """The stage, the units done, and the total or 0."""
@@ -57,9 +58,11 @@ class Workers(QObject):
         *,
         topic: str = "",
         failed: Callable[[str], object] | None = None,
+        lane: Lane = "long",
     ) -> None:
         """Queue long work, which shows progress and can be cancelled, by its topic too."""
-        job = _Job(topic)
+        # A search is mostly over at once, and shows its progress only if it is not.
+        job = _Job(topic, reported=time.monotonic() * (lane == "search"), lane=lane)
 
         def progress(stage: str, count: int, total: int | None) -> None:
             if job.cancelled:
@@ -83,7 +86,7 @@ class Workers(QObject):
                     outcome()
 
         self._long.append(job)
-        self._submit("long", start, done, failed or self.failed.emit, finish)
+        self._submit(lane, start, done, failed or self.failed.emit, finish)
 
     def ask(
         self,
@@ -126,8 +129,9 @@ class Workers(QObject):
             job.cancelled = True
 
     def stop(self) -> None:
-        """Cancel everything, wait until it has stopped, and drop its results."""
-        self.cancel()
+        """Cancel everything but saving, wait until all is quiet, and drop the results."""
+        for job in self._long:
+            job.cancelled |= job.lane != "saving"
         self._long.clear()
         for topic in list(self._questions):
             self.forget(topic)

@@ -2,13 +2,15 @@
 
 import gc
 import io
+import logging
 import os
 import sys
 from importlib import import_module
 
 import click
 
-from thetamap.core.errors import ThetamapError
+from thetamap.core.cli._shared import printable
+from thetamap.core.errors import ThetamapError, WouldLoseWork
 
 # The words of each command, and the module and name of its click command.
 _COMMANDS = {
@@ -96,6 +98,11 @@ for _name, _help in (("train", _TRAIN), ("evaluate", _EVALUATE)):
     thetamap.add_command(_group)
 
 
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        click.echo(f"thetamap: {printable(record.getMessage())}", err=True)
+
+
 def main() -> None:
     """Run the command, turning expected failures into one line and an exit status."""
     # Work is spread over processes, where the threads of BLAS would only fight each other.
@@ -103,8 +110,10 @@ def main() -> None:
     gc.set_threshold(50_000)  # The work makes many objects and hardly any cycles.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    logging.getLogger("thetamap").handlers = [_Messages()]
     try:
         thetamap(prog_name="thetamap")
     except ThetamapError as error:
-        click.echo(f"thetamap: {error}", err=True)
+        advice = ", or give --force to write over it" * isinstance(error, WouldLoseWork)
+        click.echo(f"thetamap: {error}{advice}", err=True)
         sys.exit(1)

@@ -6,6 +6,7 @@ from textwrap import shorten
 
 import click
 
+from thetamap.core.cli._shared import printable
 from thetamap.core.records import Label, Predicate, Sentence
 
 _FILLER_WIDTH = 44
@@ -17,9 +18,9 @@ def print_sentences(sentences: Iterable[Sentence]) -> None:
 
 
 def _lines(sentence: Sentence) -> Iterator[str]:
-    yield click.style(_printable(f"{sentence.id}  {sentence.text}"), bold=True)
+    yield click.style(printable(f"{sentence.id}  {sentence.text}"), bold=True)
     if sentence.error:
-        yield click.style(f"  {_printable(sentence.error)}", fg="red")
+        yield click.style(f"  {printable(sentence.error)}", fg="red")
     for number, parse in enumerate(sentence.parses, 1):
         if len(sentence.parses) > 1 or not parse.well_formed:
             remark = "" if parse.well_formed else ", ill-formed"
@@ -29,7 +30,7 @@ def _lines(sentence: Sentence) -> Iterator[str]:
         rows = [_rows(sentence, verb) for verb in parse.verbs]
         widths = [max(map(len, column)) for column in zip(*chain(*rows), strict=True)]
         for verb, own in zip(parse.verbs, rows, strict=True):
-            heading = click.style(_printable(f"  {verb.lemma}  {_shown(verb.verb_class)}"), "cyan")
+            heading = click.style(printable(f"  {verb.lemma}  {_shown(verb.verb_class)}"), "cyan")
             yield heading + click.style(f"  ({verb.backoff})" if verb.backoff else "", dim=True)
             yield from ("    " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in own)
 
@@ -40,7 +41,7 @@ def _rows(sentence: Sentence, verb: Predicate) -> list[list[str]]:
         phrase = (sentence.text[slice(*each.span)] if each.span else "") or each.filler
         filler = shorten(phrase, _FILLER_WIDTH, placeholder="…")
         rows.append(
-            [*map(_printable, (each.slot, filler, *map(_shown, (each.propbank, each.role))))]
+            [*map(printable, (each.slot, filler, *map(_shown, (each.propbank, each.role))))]
         )
     return rows
 
@@ -50,8 +51,3 @@ def _shown(label: Label) -> str:
         return "–"
     certain = label.source != "model" or label.probability is None
     return f"{label.value} {f'({label.source})' if certain else f'{label.probability:.2f}'}"
-
-
-def _printable(text: str) -> str:
-    """A corpus must not be able to send escape sequences to the terminal."""
-    return "".join(each if each.isprintable() else " " for each in text)

@@ -1,24 +1,60 @@
 """What the commands have in common: path types, progress bars and tables."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import wraps
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import click
 
 from thetamap.core.progress import Progress, silent
 
+_Command = Callable[..., None]
+
 PATH = click.Path(path_type=Path)
 """Existence is left to the readers, whose messages are one line."""
 MODEL = click.option("--model", type=PATH, help="A model of your own, from thetamap train.")
 PARSER = click.option("--parser", type=PATH, help="A model from thetamap train parser.")
+FORCE = click.option(
+    "--force", is_flag=True, help="Write over an input, a project or an edited table."
+)
 ANNOTATION = click.option(
     "--annotation",
     multiple=True,
     type=PATH,
     help="PropBank and SemLink, or any annotated file. Give it once for each.",
 )
+
+
+def output_option(
+    about: str, required: bool = True, adds_to_project: bool = False
+) -> Callable[[_Command], _Command]:
+    """``-o`` and ``--force``. Every other path that the command is given counts as an input."""
+
+    def decorate(command: _Command) -> _Command:
+        @click.option("-o", "--output", required=required, type=PATH, help=about)
+        @FORCE
+        @wraps(command)
+        def guarded(force: bool, **given: Any) -> None:
+            check_output(given["output"], adds_to_project)
+            command(**given)
+
+        return guarded
+
+    return decorate
+
+
+def check_output(output: Path | None, adds_to_project: bool = False) -> None:
+    from thetamap.core import outputs
+
+    given = click.get_current_context().params
+    if output and not given["force"]:
+        values = (value for name, value in given.items() if name not in ("output", "report"))
+        each = chain.from_iterable(v if isinstance(v, tuple) else [v] for v in values)
+        outputs.check(output, [path for path in each if isinstance(path, Path)], adds_to_project)
 
 
 @contextmanager
@@ -67,6 +103,11 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
     console = Console(width=None if sys.stdout.isatty() else 160)
     console.print(Text(title, style="bold"))
     console.print(table)
+
+
+def printable(text: str) -> str:
+    """A corpus must not be able to send escape sequences to the terminal."""
+    return "".join(each if each.isprintable() else " " for each in text)
 
 
 def _cell(value: object) -> str:

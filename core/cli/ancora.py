@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from thetamap.core.cli._shared import PATH, print_table, progress_bar
+from thetamap.core.cli._shared import PATH, output_option, print_table, progress_bar
+from thetamap.core.files import split_projects
 
 _CORPORA = click.argument("corpora", nargs=-1, required=True, type=PATH)
 _LANGUAGE = click.option(
@@ -43,7 +44,7 @@ _PART = click.option(
 
 @click.command()
 @_CORPORA
-@click.option("-o", "--output", required=True, type=PATH, help="The model file to write.")
+@output_option("The model file to write.")
 @click.option(
     "--learner",
     type=click.Choice(["combined", "memory"]),
@@ -77,7 +78,7 @@ def train(corpora: tuple[Path, ...], output: Path, **options: Any) -> None:
     from thetamap.core import api
     from thetamap.core.pipeline import ancora_training as training
 
-    files, projects = api.split_projects(corpora)
+    files, projects = split_projects(corpora)
     corrected = api.read(*projects)
     chosen = training.TrainOptions(**options)
     with progress_bar() as progress:
@@ -86,7 +87,7 @@ def train(corpora: tuple[Path, ...], output: Path, **options: Any) -> None:
 
 
 @click.command()
-@click.option("-o", "--output", required=True, type=PATH, help="The model file to write.")
+@output_option("The model file to write.")
 @click.option("--model", type=PATH, help="The Spanish model, if not the shipped one.")
 def transfer(output: Path, model: Path | None) -> None:
     """Make a Catalan model from a Spanish one, with no Catalan corpus.
@@ -104,7 +105,7 @@ def transfer(output: Path, model: Path | None) -> None:
 
 @click.command()
 @_CORPORA
-@click.option("-o", "--output", required=True, type=PATH, help="The JSON file to write.")
+@output_option("The JSON file to write.")
 @click.option(
     "--pool",
     type=click.Choice(["default", "published"]),

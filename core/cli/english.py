@@ -6,8 +6,18 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from thetamap.core.cli._shared import ANNOTATION, MODEL, PATH, print_table, progress_bar
+from thetamap.core.cli._shared import (
+    ANNOTATION,
+    FORCE,
+    MODEL,
+    PATH,
+    check_output,
+    output_option,
+    print_table,
+    progress_bar,
+)
 from thetamap.core.errors import InputError
+from thetamap.core.files import split_projects
 
 _CORPORA = click.argument("corpora", nargs=-1, type=PATH)
 _DATA = click.option(
@@ -24,7 +34,7 @@ _SHOWN_VERBS, _SHOWN_ROLES = 25, 12
 
 @click.command()
 @_CORPORA
-@click.option("-o", "--output", required=True, type=PATH, help="The model to write.")
+@output_option("The model to write.")
 @_DATA
 @ANNOTATION
 @click.option("--learner", type=_LEARNERS, default="default", help="ML and SEM are as published.")
@@ -67,7 +77,7 @@ def train(
     given = [name for name in _PUBLISHED_ONLY if source(name) != ParameterSource.DEFAULT]
     if given and options["learner"] not in ("ML", "SEM"):
         raise InputError(f"--{given[0].replace('_', '-')} needs --learner ML or --learner SEM")
-    files, projects = api.split_projects(corpora)
+    files, projects = split_projects(corpora)
     if options["extend"] is None:
         options["extend"] = bool(corpora)
     if data and (files or not projects or source("data") != ParameterSource.ENVIRONMENT):
@@ -106,10 +116,16 @@ def train(
 @click.option("--paper", is_flag=True, help="Run the ten published set-ups, and give the details.")
 @click.option("--details", is_flag=True, help="Per role and verb, confusions and calibration.")
 @click.option("--report", type=PATH, metavar="FOLDER", help="Write all tables as CSV, and plots.")
+@FORCE
 @click.option("--steps", type=click.IntRange(1), metavar="N", help="Infer by N steps of MCMC.")
 @click.option("--class-given", is_flag=True, help="Take the annotated class as observed.")
 def evaluate(
-    corpora: tuple[Path, ...], data: Path | None, details: bool, report: Path | None, **options: Any
+    corpora: tuple[Path, ...],
+    data: Path | None,
+    details: bool,
+    report: Path | None,
+    force: bool,
+    **options: Any,
 ) -> None:
     """Score an English model on annotated corpora, beside the baseline.
 
@@ -147,12 +163,14 @@ def evaluate(
         if details or evaluation.paper:
             print_table(title, header, rows[:_SHOWN_VERBS] if name == "verbs" else rows)
     if report:
+        for table in (*english_report.summary(evaluation), *english_report.details(evaluation)):
+            check_output(report / f"{table.name}.csv")
         english_report.write_report(evaluation, report)
 
 
 @click.command()
 @_DATA
-@click.option("-o", "--output", required=True, type=PATH, help="The folder for the tables.")
+@output_option("The folder for the tables.")
 def lexicon(data: Path | None, output: Path) -> None:
     """Compile the VerbNet, WordNet and SEM-I tables that thetamap ships.
 

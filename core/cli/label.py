@@ -9,9 +9,18 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from thetamap.core.cli._shared import ANNOTATION, MODEL, PARSER, PATH, progress_bar
+from thetamap.core.cli._shared import (
+    ANNOTATION,
+    MODEL,
+    PARSER,
+    PATH,
+    output_option,
+    printable,
+    progress_bar,
+)
 from thetamap.core.errors import InputError
-from thetamap.core.progress import Progress, silent
+from thetamap.core.files import is_project
+from thetamap.core.progress import Progress, counted, silent
 
 if TYPE_CHECKING:
     from thetamap.core.records import Language, Sentence
@@ -21,8 +30,8 @@ _POSITIVE = click.IntRange(1)
 
 @click.command()
 @click.argument("inputs", nargs=-1, type=PATH)
-@click.option(
-    "-o", "--output", type=PATH, help="The file to write. Its extension picks the format."
+@output_option(
+    "The file to write. Its extension picks the format.", required=False, adds_to_project=True
 )
 @click.option("--text", metavar="SENTENCE", help="Label this English text.")
 @click.option("--lines", is_flag=True, help="Plain text has exactly one sentence a line.")
@@ -84,7 +93,8 @@ def label(
     typed = list(labelling.typed(text or "", language or "en", lines))
     if text is not None and not typed:
         raise InputError("--text has no words")
-    sentences: Iterable[Sentence] = chain(typed, api.read(*inputs, lines=lines, language=language))
+    stored = api.sentences_of(inputs, formats.ReadOptions(lines, language), output)
+    sentences: Iterable[Sentence] = chain(typed, stored)
     settings, tally = Settings(**options), _Tally()
     on_terminal = output is None and sys.stdout.isatty()
     with nullcontext(silent) if on_terminal else progress_bar() as progress:
@@ -93,10 +103,14 @@ def label(
 
             sentences = annotate(sentences, annotation)
         labelled = tally.count(label_stream(sentences, settings, jobs, scheduler), progress)
-        if not (output and api.is_project(output)):
+        if not (output and is_project(output)):
             labelled = map(labelling.without_annotation, labelled)
-        if output:
-            api.write(labelled, output, settings.model)
+        if output and is_project(output):
+            from thetamap.core.project import save
+
+            tally.notes = save(labelled, output, settings, api.files_of(inputs)).notes
+        elif output:
+            formats.write(labelled, output)
         elif on_terminal:
             from thetamap.core.cli._listing import print_sentences
 
@@ -104,12 +118,17 @@ def label(
         else:
             formats.write_stream(labelled, formats.output_format(Path("-.jsonl")))
     if output or tally.errors:
-        click.echo(tally.summary(output), err=True)
+        click.echo(printable(tally.summary(output)), err=True)
+    for note in tally.notes:
+        click.echo(printable(note), err=True)
+    if tally.errors and tally.errors == tally.sentences:
+        raise click.exceptions.Exit(1)
 
 
 class _Tally:
     def __init__(self) -> None:
         self.sentences = self.errors = 0
+        self.notes: list[str] = []
         self._first_error = ""
 
     def count(self, sentences: "Iterable[Sentence]", progress: Progress) -> "Iterator[Sentence]":
@@ -123,7 +142,7 @@ class _Tally:
             yield sentence
 
     def summary(self, output: Path | None) -> str:
-        count = f"{self.sentences:,} sentence{'s' * (self.sentences != 1)}"
+        count = counted(self.sentences, "sentence")
         written = f"Wrote {count} to {output}" if output else f"Read {count}"
         failed = f"; {self.errors:,} with an error. The first: {self._first_error}"
         return written + (failed if self.errors else "")

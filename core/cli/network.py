@@ -4,15 +4,13 @@ from pathlib import Path
 
 import click
 
-from thetamap.core.cli._shared import MODEL, PATH
+from thetamap.core.cli._shared import MODEL, output_option
 from thetamap.core.errors import InputError
 
 
 @click.command()
 @click.argument("verb")
-@click.option(
-    "-o", "--output", required=True, type=PATH, help="A .bif, .xmlbif, .net, .svg, .pdf or .png."
-)
+@output_option("A .bif, .xmlbif, .net, .svg, .pdf or .png.")
 @click.option("--text", metavar="SENTENCE", help="The network that labels the verb in this text.")
 @MODEL
 def network(verb: str, output: Path, text: str | None, model: Path | None) -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from thetamap.core.cli._shared import MODEL, PARSER, PATH, print_table, progress_bar
+from thetamap.core.cli._shared import MODEL, PARSER, PATH, output_option, print_table, progress_bar
 
 
 @click.command("parser")
@@ -13,7 +13,7 @@ from thetamap.core.cli._shared import MODEL, PARSER, PATH, print_table, progress
 @click.option("--wordnet", required=True, type=PATH, help="WordNet's zip file or folder.")
 @click.option("--encoder", type=PATH, help="A folder with all-MiniLM-L6-v2, to download nothing.")
 @click.option("--steps", type=click.IntRange(1), help="Batches to train on, two a second.")
-@click.option("-o", "--output", required=True, type=PATH, help="The model to write.")
+@output_option("The model to write.")
 def train(
     corpora: tuple[Path, ...],
     semi: Path,

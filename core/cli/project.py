@@ -5,17 +5,22 @@ from typing import TYPE_CHECKING
 
 import click
 
-from thetamap.core.cli._shared import ANNOTATION, MODEL, PATH, print_table, progress_bar
+from thetamap.core.cli._shared import (
+    ANNOTATION,
+    MODEL,
+    PATH,
+    output_option,
+    print_table,
+    progress_bar,
+)
 
 if TYPE_CHECKING:
-    from thetamap.core.project.comparing import Conflict
+    from thetamap.core.project.sharing.comparing import Conflict
 
 
 @click.command()
 @click.argument("project", type=PATH)
-@click.option(
-    "-o", "--output", type=PATH, help="The file to write. Its extension picks the format."
-)
+@output_option("The file to write. Its extension picks the format.", required=False)
 @click.option("--search", "query", metavar="QUERY", help="Only the verbs or sentences it finds.")
 @click.option("--reviewed", is_flag=True, help="Only the verbs that a person has accepted.")
 def export(project: Path, output: Path | None, query: str | None, reviewed: bool) -> None:
@@ -31,11 +36,13 @@ def export(project: Path, output: Path | None, query: str | None, reviewed: bool
       thetamap export wsj20.thetamap --search "lemma:break role:Instrument" -o break.conll
     """
     from thetamap.core import formats
-    from thetamap.core.project import Project, exporting, search
-    from thetamap.core.project.bulk import counted
+    from thetamap.core.progress import counted
+    from thetamap.core.project import search
+    from thetamap.core.project.saving import open_to_read
+    from thetamap.core.project.sharing import exporting
 
-    with Project.open(project) as opened, progress_bar() as progress:
-        hits = None if query is None else search.find(opened, query)
+    with open_to_read(project) as opened, progress_bar() as progress:
+        hits = None if query is None else search.find(opened, query, progress=progress)
         if output is None or output == Path("-"):
             jsonl = formats.output_format(Path("-.jsonl"))
             formats.write_stream(exporting.selected(opened, hits, reviewed), jsonl)
@@ -56,7 +63,7 @@ def export(project: Path, output: Path | None, query: str | None, reviewed: bool
 def import_(project: Path, table: Path, dry_run: bool, conflicts: str | None) -> None:
     """Take corrections back from a spreadsheet or a colleague.
 
-    TABLE is an exported .csv or .tsv that has been edited, or a colleague's .thetamap or .jsonl.
+    TABLE is an exported .csv or .tsv that has been edited, or a colleague's project or export.
     What changed becomes one step, which the window can undo. Conflicts and rows that cannot be
     used are listed, and the rest is imported.
 
@@ -66,13 +73,22 @@ def import_(project: Path, table: Path, dry_run: bool, conflicts: str | None) ->
       thetamap import mine.thetamap theirs.thetamap --dry-run
     """
     from thetamap.core.errors import InputError
-    from thetamap.core.project import Project, merging
-    from thetamap.core.project.bulk import counted
+    from thetamap.core.progress import counted
+    from thetamap.core.project import Project
+    from thetamap.core.project.sharing import merging
 
-    with Project.open(project) as opened, progress_bar() as progress:
+    with Project.open(project, read_only=dry_run) as opened, progress_bar() as progress:
+        if model := opened.missing_model:
+            again = f"thetamap label {project} -o {project}"
+            cause = (
+                f"its model {model} is missing. Put it back, or choose one: {again} [--model FILE]"
+            )
+            raise InputError(cause, project)
         merge = merging.plan(opened, table, progress, theirs=conflicts == "theirs")
         if not dry_run:
-            opened.apply(merge.step, progress)
+            is_settled = conflicts or not merge.conflicts
+            opened.apply(merge.step if is_settled else merge.step._replace(table=""), progress)
+            opened.refresh(progress=progress)
     if dry_run and merge.changes:
         rows = [(c.id, c.lemma, c.filler, c.layer, c.old, c.new or "–") for c in merge.changes]
         print_table("Changes", ("sentence", "verb", "argument", "layer", "from", "to"), rows)
@@ -101,9 +117,9 @@ def agreement(ours: Path, theirs: Path) -> None:
       thetamap agreement ana.thetamap ben.thetamap
     """
     from thetamap.core.project import Project
-    from thetamap.core.project.agreement import compare
+    from thetamap.core.project.sharing.agreement import compare
 
-    with Project.open(ours) as opened, progress_bar() as progress:
+    with Project.open(ours, read_only=True) as opened, progress_bar() as progress:
         result = compare(opened, theirs, progress)
     print_table("Agreement", ("layer", "labels", "observed", "kappa"), result.layers)
     _print_conflicts("Disagreements", result.disagreements)
@@ -127,7 +143,7 @@ def queue(corpora: tuple[Path, ...], annotation: tuple[Path, ...], model: Path |
     from thetamap.core.pipeline.batches import label_stream
     from thetamap.core.pipeline.engine import Engine, Settings
     from thetamap.core.pipeline.english_annotation import annotate
-    from thetamap.core.project.simulation import simulate
+    from thetamap.core.project.search.simulation import simulate
 
     settings = Settings(model=model)
     with progress_bar() as progress:

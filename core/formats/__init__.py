@@ -4,17 +4,19 @@ A format's module has ``read(path, options)``, which yields sentences, or
 ``write(sentences, stream)``, or both. Modules are imported when they are first needed.
 """
 
+import logging
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
+from itertools import count, islice
 from os import PathLike
 from pathlib import Path
 from typing import TextIO
 
 from thetamap.core.errors import InputError
-from thetamap.core.files import STDIN, beginning, replacing
+from thetamap.core.files import STDIN, beginning, is_project, open_text, replacing
 from thetamap.core.records import Language, Sentence, replace
 
 
@@ -36,8 +38,13 @@ class Format:
     writes: bool = False
     encoding: str = "utf-8"
     """Of files that it writes."""
+    own_mark: str | None = None
+    """A pattern that finds, in a file's first lines, that thetamap has written its labels."""
+    names_documents: bool = False
+    """Whether what thetamap writes says which document each sentence is from."""
 
 
+_TABLE = r"(?im)^.{0,500}?\bkey\b.{0,500}\b(?:exported|role_source)\b"
 PROFILE = Format("[incr tsdb()] profile", "profile")
 TEXT = Format("plain text", "text", (".txt", ".text"))
 FORMATS = (
@@ -50,6 +57,7 @@ FORMATS = (
         r"(?i)\A(?:\s*(?:#|;|NOTE: ).*\n)*"
         r'\s*\[\s*(?:<[^>]*>\s*)?(?:".*"\s*)?(?:L?TOP|INDEX|RELS)\s*:',
         True,
+        own_mark=r"\[ verbnet_class<",
     ),
     Format(
         "MRS or DMRS in JSON",
@@ -69,7 +77,15 @@ FORMATS = (
         (".dmrs", ".penman"),
         r"\A(?:\s*#.*\n)*\s*(?:dmrs(?: \S+)?\s*\{|\(\w+ / \S+\s+:(?:lnk|carg|cvarsort) )",
     ),
-    Format("JSON Lines", "jsonl", (".jsonl", ".ndjson"), r'\A\s*\{.*"(?:text|parses)"\s*:', True),
+    Format(
+        "JSON Lines",
+        "jsonl",
+        (".jsonl", ".ndjson"),
+        r'\A\s*\{.*"(?:text|parses)"\s*:',
+        True,
+        own_mark=r'\A\{"id":.*,"language":"\w+","error":',
+        names_documents=True,
+    ),
     Format("AnCora XML", "ancora", (".xml",), r"\A\s*<(?s:.*?)(?:article|sentence)[\s>]"),
     Format(
         "CoNLL-U",
@@ -78,6 +94,7 @@ FORMATS = (
         r"(?m)\A(?:\s*#.*\n)*\s*1(?:-\d+)?(?:(?:\t[^\t\n]*){5}\t(?:\d+|_)(?:\t[^\t\n]*){3}\t*"
         r"|(?: +\S+){2} +[A-Z_]+(?: +\S+){2} +(?:\d+|_)(?: +\S+){3} *)$",
         True,
+        own_mark="(?:ArgTem|VerbClass)Source=model",
     ),
     Format(
         "CoNLL-2009",
@@ -85,6 +102,7 @@ FORMATS = (
         (".conll09", ".conll2009"),
         r"\A(?:\s*#.*\n)*\s*1(?:[ \t]+\S+){7}(?:[ \t]+(?:\d+|_)){2}(?:[ \t]+[a-zA-Z_]\S*){2}",
         True,
+        own_mark="[Pp]redSource=",
     ),
     Format("CESS trees", "cess", (".tbf",), r"\A\s*\(\s*\(\s*S[-.*\w]*\s+\((?![A-Z]{2})"),
     Format(
@@ -93,31 +111,70 @@ FORMATS = (
         (".conll", ".conll12", ".gold_conll", ".v4_gold_conll"),
         r"\A(?:\s*#.*\n)*\s*\S+[ \t]+\d+[ \t]+[01](?:[ \t]+\S+){2}[ \t]+\S*[-*]\S*(?:[ \t]+\S+){2}",
         True,
+        own_mark="\n# source = model",
+        names_documents=True,
     ),
-    Format("CSV", "table", (".csv",), r"\A.*\bkey,.*,role_source\b", True, "utf-8-sig"),
-    Format("TSV", "tsv", (".tsv",), r"\A.*\bkey\t.*\trole_source\b", True, "utf-8-sig"),
+    Format(
+        "CSV", "table", (".csv",), r"\A.*\bkey,.*,role_source\b", True, "utf-8-sig", _TABLE, True
+    ),
+    Format(
+        "TSV", "tsv", (".tsv",), r"\A.*\bkey\t.*\trole_source\b", True, "utf-8-sig", _TABLE, True
+    ),
     TEXT,
 )
-_NOT_CORPORA = (".", "~$", "readme", "license", "licence")
+_HIDDEN = (".", "~$")
 """Word and Excel keep a file that starts with ~$ beside each one that is open."""
+_ABOUT_THE_CORPUS = re.compile(r"(?i)(?:readme|licen[cs]e)(?:\.\w+)*|(?-i:README|LICEN[CS]E)\b.*")
+_OWN_MARK_WITHIN = 100_000
+_MOST_NAMED = 20
+_DECISION = re.compile(r'_source":"user"|[,;\t:=]user\b|SOURCE: user')
+"""How each of our formats marks a label as a person's."""
+_log = logging.getLogger(__name__)
+
+
+@dataclass
+class Inputs:
+    """What some paths come to."""
+
+    documents: dict[str, tuple[Path, Format]] = field(default_factory=dict)
+    """Each under a name of its own."""
+    skipped: dict[Path, str] = field(default_factory=dict)
+    """Files in the folders that are not read, and why."""
+
+    @property
+    def files(self) -> dict[str, Path]:
+        return {name: path for name, (path, _) in self.documents.items()}
+
+    @property
+    def remark(self) -> str:
+        named = [f"{path.name} ({why})" for path, why in islice(self.skipped.items(), _MOST_NAMED)]
+        more = len(self.skipped) - len(named)
+        return f"Skipped {', '.join(named)}{f' and {more:,} more' * bool(more)}" if named else ""
 
 
 def read(
-    paths: Iterable[str | PathLike[str]], options: ReadOptions | None = None
+    paths: Iterable[str | PathLike[str]],
+    options: ReadOptions | None = None,
+    output: Path | None = None,
 ) -> Iterator[Sentence]:
     """Stream the sentences of files, profiles and folders of them; "-" is standard input.
 
-    Missing inputs and those of an unknown kind are refused before anything is read.
+    Missing inputs and those of an unknown kind are refused before anything is read. The `output`
+    that they are bound for is no part of any folder.
     """
-    return _sentences(find_inputs(paths), options or ReadOptions())
+    inputs = find_inputs(paths, output)
+    if inputs.remark:
+        _log.warning(inputs.remark)
+    return _sentences(inputs.documents, options or ReadOptions())
 
 
-def write(sentences: Iterable[Sentence], path: str | PathLike[str]) -> None:
-    """Write in the format that the extension names, whole or not at all."""
-    path = Path(path)
+def write(sentences: Iterable[Sentence], path: str | PathLike[str]) -> int:
+    """Write in the format that the extension names, whole or not at all. Returns how many."""
+    path, counter = Path(path), count()
     chosen = output_format(path)
     with replacing(path) as scratch, scratch.open("w", encoding=chosen.encoding, newline="") as out:
-        write_stream(sentences, chosen, out)
+        write_stream((each for each, _ in zip(sentences, counter, strict=False)), chosen, out)
+    return next(counter)
 
 
 def write_stream(sentences: Iterable[Sentence], chosen: Format, out: TextIO | None = None) -> None:
@@ -134,7 +191,7 @@ def output_format(path: Path) -> Format:
 
 def input_format(path: Path) -> Format | None:
     if path.is_dir():
-        return PROFILE if (path / "relations").is_file() else None
+        return PROFILE if is_profile(path) else None
     start = beginning(path)
     for candidate in FORMATS:
         if candidate.signature and re.search(candidate.signature, start):
@@ -146,33 +203,73 @@ def input_format(path: Path) -> Format | None:
     return TEXT if path == STDIN else None
 
 
-def find_inputs(paths: Iterable[str | PathLike[str]]) -> dict[str, tuple[Path, Format]]:
-    """Each document under a name of its own, with its path and its format."""
-    inputs: dict[str, tuple[Path, Format]] = {}
+def is_profile(path: Path) -> bool:
+    return (path / "relations").is_file()
+
+
+def find_inputs(paths: Iterable[str | PathLike[str]], output: Path | None = None) -> Inputs:
+    inputs = Inputs()
     for given in map(Path, paths):
         root = given.parent if given.name == "relations" else given
-        found = list(_walk(root))
+        chosen = input_format(root)
+        found = {root: chosen} if chosen else _in_folder(root, inputs.skipped, output)
         if not found:
             cause = "no file of a known kind here" if root.is_dir() else "unknown kind of file"
             raise InputError(f"{cause}. Known: {_describe(FORMATS)}", root)
-        for path, chosen in found:
+        for path, chosen in found.items():
             inside = path.relative_to(root).as_posix()
             name = plain = root.resolve().name if inside == "." else inside
             copy = 1
-            while name in inputs:
+            while name in inputs.documents:
                 copy += 1
                 name = f"{plain} ({copy})"
-            inputs[name] = path, chosen
+            inputs.documents[name] = path, chosen
     return inputs
 
 
-def _walk(path: Path) -> Iterator[tuple[Path, Format]]:
-    if chosen := input_format(path):
-        yield path, chosen
-    elif path.is_dir():
-        for child in sorted(path.iterdir()):
-            if not child.name.lower().startswith(_NOT_CORPORA):
-                yield from _walk(child)
+def is_input_of(folder: Path, path: Path) -> bool:
+    """Whether a file in the folder is more than what labelling that folder has written."""
+    if path in _in_folder(folder, {}, None):
+        return True
+    if not (chosen := input_format(path)) or not _is_own(path, chosen):
+        return False
+    with open_text(path, errors="replace") as stream:
+        return any(_DECISION.search(line) for line in stream if "user" in line)
+
+
+def _in_folder(folder: Path, skipped: dict[Path, str], output: Path | None) -> dict[Path, Format]:
+    """Less the files that were labelled from others in it."""
+    found: dict[Path, Format] = {}
+    target = output and output.resolve()
+    for path in _walk(folder) if folder.is_dir() else ():
+        if target and path.name == target.name and path.resolve() == target:
+            continue
+        if _ABOUT_THE_CORPUS.fullmatch(path.name):
+            skipped[path] = "not a corpus"
+        elif is_project(path):
+            skipped[path] = "a project"
+        elif chosen := input_format(path):
+            found[path] = chosen
+        else:
+            skipped[path] = "of no known kind"
+    own = [path for path, chosen in found.items() if _is_own(path, chosen)]
+    sources = {path.name for path in found.keys() - own}
+    for path in own if sources else ():
+        start = beginning(path, _OWN_MARK_WITHIN)
+        if not found[path].names_documents or any(name in start for name in sources):
+            skipped[path] = "an output of thetamap"
+            del found[path]
+    return found
+
+
+def _is_own(path: Path, chosen: Format) -> bool:
+    return bool(chosen.own_mark and re.search(chosen.own_mark, beginning(path, _OWN_MARK_WITHIN)))
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    for child in sorted(folder.iterdir()):
+        if not child.name.startswith(_HIDDEN):
+            yield from _walk(child) if child.is_dir() and not is_profile(child) else [child]
 
 
 def _sentences(inputs: dict[str, tuple[Path, Format]], options: ReadOptions) -> Iterator[Sentence]:

@@ -5,7 +5,8 @@ It may be re-sorted, have another separator, or have a title above the header.
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -14,14 +15,27 @@ from thetamap.core.errors import InputError
 from thetamap.core.files import numbered_lines
 from thetamap.core.formats import ReadOptions, jsonl
 from thetamap.core.formats.keys import Key
-from thetamap.core.formats.table_writer import EDITABLE, needs_guard, write
+from thetamap.core.formats.table_writer import COLUMNS, EDITABLE, needs_guard, write
 from thetamap.core.records import Sentence, Span
 
-__all__ = ["Row", "as_exported", "key_of", "read", "rows", "write"]
+__all__ = [
+    "Row",
+    "as_exported",
+    "has_own_columns",
+    "is_changed",
+    "is_edited",
+    "is_table",
+    "key_of",
+    "number",
+    "read",
+    "rows",
+    "write",
+]
 
 Row = dict[str, str]
 
 _TITLE_LINES = 50
+_HEADER_BYTES = 20_000
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
@@ -53,7 +67,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
             raise InputError(error.cause, path, line) from None
 
 
-def rows(path: Path) -> Iterator[tuple[int, Row]]:
+def rows(path: Path) -> Generator[tuple[int, Row], None, None]:
     """Each row that is not empty, with its line number, under lower-case column names."""
     lines = (f"{line}\n" for _, line in numbered_lines(path))
     start = list(islice(lines, _TITLE_LINES))
@@ -88,6 +102,37 @@ def as_exported(row: Row) -> Row:
     return dict(zip(EDITABLE, values, strict=True)) if len(values) == len(EDITABLE) else {}
 
 
+def is_changed(row: Row) -> bool:
+    """Whether a person may have changed it since it was written."""
+    before = as_exported(row)
+    return not before or any(row.get(name, value) != value for name, value in before.items())
+
+
+def is_table(path: Path) -> bool:
+    """Whether it has the header of one of ours, whatever a spreadsheet has saved it as."""
+    try:
+        with path.open("rb") as stream:  # Without its zero bytes, UTF-16 has the same header.
+            start = stream.read(_HEADER_BYTES).replace(b"\0", b"").decode("ascii", "ignore")
+        _find_header(start.splitlines(), path)
+    except (InputError, OSError):
+        return False
+    return True
+
+
+def has_own_columns(path: Path) -> bool:
+    """Whether a person has added a column, which no import takes."""
+    with suppress(InputError), closing(rows(path)) as stream:
+        return bool(next(stream, (0, {}))[1].keys() - {"", *COLUMNS})
+    return False
+
+
+def is_edited(path: Path) -> bool:
+    try:
+        return any(is_changed(row) for _, row in rows(path))
+    except InputError:  # It is not as it was written.
+        return True
+
+
 def _value(name: str, cell: str) -> str:
     cell = cell.removeprefix("'") if needs_guard(cell) else cell
     return cell if name == "text" else cell.strip()
@@ -98,11 +143,11 @@ def _names(cells: list[str]) -> list[str]:
 
 
 def _find_header(lines: list[str], path: Path) -> tuple[int, str]:
-    for number, line in enumerate(lines):
+    for at, line in enumerate(lines):
         for delimiter in ",;\t|":
             names = _names(line.rstrip("\n").split(delimiter))
             if "key" in names and set(names) & set(EDITABLE):
-                return number, delimiter
+                return at, delimiter
     cause = "no header has the column “key” and one of class, propbank and role"
     raise InputError(f"not a table that thetamap exported: {cause}", path)
 
@@ -139,12 +184,12 @@ def _label_record(row: Row, name: str) -> dict[str, Any]:
     return {
         name: value or None,
         f"{name}_source": "user" if changed else row.get(f"{name}_source", "").lower() or None,
-        f"{name}_probability": _number(row, f"{name}_probability"),
+        f"{name}_probability": number(row, f"{name}_probability"),
     }
 
 
 def _span(row: Row, prefix: str) -> Span | None:
-    start, end = _number(row, f"{prefix}start"), _number(row, f"{prefix}end")
+    start, end = number(row, f"{prefix}start"), number(row, f"{prefix}end")
     return None if start is None or end is None else (int(start), int(end))
 
 
@@ -153,7 +198,7 @@ def _node(key: str) -> int | None:
     return int(match[1]) if match else None
 
 
-def _number(row: Row, name: str) -> float | None:
+def number(row: Row, name: str) -> float | None:
     text = row.get(name, "")
     if text.lower() in ("", "-", "na", "n/a", "nan", "null", "none"):
         return None

@@ -67,7 +67,7 @@ def _verb_cells(verb: Predicate) -> dict[str, object]:
         "successor": verb.successor,
         "status": verb.status,
         "comment": one_line(verb.comment).strip(),
-        **_label_cells("class", verb.verb_class),
+        **label_cells("class", verb.verb_class),
         **_span_cells("verb_", verb.span),
     }
 
@@ -78,14 +78,14 @@ def _argument_cells(sentence: Sentence, argument: Argument) -> dict[str, object]
         "slot": argument.slot,
         "filler": phrase or argument.filler,
         "head": argument.filler,
-        **_label_cells("propbank", argument.propbank),
-        **_label_cells("role", argument.role),
+        **label_cells("propbank", argument.propbank),
+        **label_cells("role", argument.role),
         **_span_cells("", argument.span),
         **_span_cells("head_", argument.head),
     }
 
 
-def _label_cells(name: str, label: Label) -> dict[str, object]:
+def label_cells(name: str, label: Label) -> dict[str, object]:
     probability = label.probability if label.source in ("model", None) else 1.0
     rounded = None if probability is None else round(probability, 4)
     return {name: label.value, f"{name}_probability": rounded, f"{name}_source": label.source}

@@ -164,7 +164,7 @@ def _files(paths: Sequence[Path]) -> Iterator[tuple[str, Path]]:
         if path.is_file() and tarfile.is_tarfile(path):
             yield from _members(path)
         else:
-            for file, _ in formats.find_inputs([path]).values():
+            for file in formats.find_inputs([path]).files.values():
                 yield file.resolve().parent.name, file
 
 

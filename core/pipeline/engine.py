@@ -73,11 +73,6 @@ class Engine:
         self.settings, self._waiting = settings or Settings(), waiting
         self._treebank_labellers: dict[Language, Labeller] = {}
 
-    @property
-    def description(self) -> str:
-        """The model in use."""
-        return self.settings.model.name if self.settings.model else "shipped models"
-
     def label(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """Parse what waits for the parser, and predict every label. What annotation or people
         say is kept beside the predictions. A sentence that fails gets its `error` set."""

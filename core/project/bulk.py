@@ -5,9 +5,9 @@ from itertools import groupby
 from typing import Literal, NamedTuple, cast, get_args
 
 from thetamap.core.errors import InputError
-from thetamap.core.progress import Progress, silent
-from thetamap.core.project import edits
-from thetamap.core.project.edits import Edit, Step
+from thetamap.core.progress import Progress, counted, silent
+from thetamap.core.project.editing import edits
+from thetamap.core.project.editing.edits import Edit, Step
 from thetamap.core.project.places import Place
 from thetamap.core.project.store import Project
 from thetamap.core.records import NO_LABEL, Sentence, Status
@@ -44,7 +44,7 @@ def plan(
     if field == "status" and value not in get_args(Status):
         raise InputError(f"“{value}” is not one of {', '.join(get_args(Status))}")
     made: list[Edit] = []
-    changes, kept = [], 0
+    changes, kept, layout = [], 0, project.layout
     groups = {n: list(group) for n, group in groupby(sorted(places, key=_code), _sentence)}
     for sentence, group in zip(
         project.sentences(list(groups), progress=progress), groups.values(), strict=True
@@ -71,11 +71,7 @@ def plan(
                 changes.append(Change(place, sentence.id, verb.lemma, filler, old, value, field))
     name = edits.LAYER_NAMES.get(field, field)
     description = f"Set {name} to {value or 'none'} in {counted(len(changes), 'place')}"
-    return Plan(Step(description, tuple(made)), changes, kept)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return Plan(Step(description, tuple(made), layout), changes, kept)
 
 
 def _targets(sentence: Sentence, places: list[Place], field: Field) -> list[Place]:

@@ -1,49 +1,27 @@
 """An open project."""
 
 import json
-import os
-import re
-import sqlite3
-import uuid
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Self
 
-import platformdirs
-
-from thetamap.core.files import replacing
 from thetamap.core.pipeline.engine import Engine
 from thetamap.core.progress import Progress, silent
-from thetamap.core.project import log, shelf
-from thetamap.core.project.database import (
-    Connection,
-    Database,
-    ProjectError,
-    companions,
-    explained,
-    get_meta,
-    in_use,
-    scalar,
-    set_meta,
-)
-from thetamap.core.project.edits import Edit, Step
-from thetamap.core.project.index import Row
-from thetamap.core.project.teaching import Teacher, is_stale
+from thetamap.core.project.editing.edits import LEFT_OUT, Edit, Step
+from thetamap.core.project.editing.overlay import lay_over
+from thetamap.core.project.storage import addresses, drafts, history, log, meta, sentences
+from thetamap.core.project.storage.database import Database
+from thetamap.core.project.storage.index import Row
+from thetamap.core.project.storage.sql import ProjectError
+from thetamap.core.project.teaching import Teacher, as_values
 from thetamap.core.records import Sentence
 
-SUFFIX = ".thetamap"
-
+LARGE = 1000
+"""A step in more sentences than this is made in a copy of the file. See `Database.writing`."""
 # Few enough that an edit hardly waits for the sentences that are being appended.
 _BATCH = 32
-
-
-def drafts_folder() -> Path:
-    """Where work lives until it has a file name."""
-    home = os.environ.get("THETAMAP_HOME") or platformdirs.user_data_dir("thetamap", False)
-    return Path(home).resolve() / "untitled"
 
 
 class Project:
@@ -51,30 +29,28 @@ class Project:
 
     def __init__(self, database: Database, engine: Engine | None = None) -> None:
         self.database = database
-        self._teacher = Teacher(engine)
-        self._settled = False
+        self._teacher = Teacher(database, engine)
+        self._draft = database.path if drafts.is_draft(database.path) else None
+        self._hold = drafts.hold(self._draft) if self._draft and not database.read_only else None
+        self._layout_read = self.layout
 
     @classmethod
-    def open(cls, path: str | PathLike[str], engine: Engine | None = None) -> Self:
-        return cls(Database(Path(path)), engine)
+    def open(
+        cls, path: str | PathLike[str], engine: Engine | None = None, read_only: bool = False
+    ) -> Self:
+        """A project of an earlier release is upgraded, unless it is only to be read."""
+        return cls(Database(Path(path), read_only), engine)
 
     @classmethod
     def untitled(cls, title: str, engine: Engine | None = None, source: Path | None = None) -> Self:
         """A new project in the user's data folder. `source` is the corpus that it is for."""
-        folder = drafts_folder()
-        try:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise ProjectError(
-                f"cannot keep untitled work here: {error.strerror}", folder
-            ) from None
-        name = f"{re.sub(r'[^A-Za-z0-9]+', '-', title)[:40]}-{uuid.uuid4().hex[:8]}{SUFFIX}"
-        project = cls(Database.create(folder / name), engine)
-        with project.database.writing(durable=False) as db:
-            set_meta(db, "title", title)
-            set_meta(db, "source", str(source.resolve()) if source else None)
-        project.engine = engine
-        return project
+        database = Database.create(drafts.new_path(title))
+        with database.writing() as db:
+            meta.put(db, "title", title)
+            meta.put(db, "source", str(source.resolve()) if source else None)
+            for key, value in as_values(engine.settings).items() if engine else ():
+                meta.put(db, key, value)
+        return cls(database, engine)
 
     def __enter__(self) -> Self:
         return self
@@ -84,7 +60,7 @@ class Project:
 
     def __len__(self) -> int:
         with self.database.reading() as db:
-            return shelf.size(db)
+            return sentences.size(db)
 
     def __bool__(self) -> bool:
         return True
@@ -99,48 +75,51 @@ class Project:
 
     @property
     def is_untitled(self) -> bool:
-        return self.path.parent == drafts_folder()
+        return self.path == self._draft
 
     @property
     def title(self) -> str:
         with self.database.reading() as db:
-            return (self.is_untitled and get_meta(db, "title")) or self.path.stem
+            return (self.is_untitled and meta.get(db, "title")) or self.path.stem
 
     @property
     def has_work(self) -> bool:
         """Whether it holds anything that opening the corpus again would not bring back."""
         with self.database.reading() as db:
-            return bool(log.step_count(db) or get_meta(db, "added"))
+            return bool(meta.get(db, "added") or log.edit_steps(db))
 
     @property
     def last_edited(self) -> int | None:
-        """The sentence of the last step in force."""
-        sql = """SELECT number FROM edits JOIN sentences USING (document, position)
-            WHERE step = ? AND step > 0 LIMIT 1"""
+        """The first sentence of the last step in force."""
         with self.database.reading() as db:
-            number: int | None = scalar(db, sql, get_meta(db, "head"))
-        return number
+            head = meta.get(db, "head")
+            return next(iter(log.edited_sentences(db, head) if head else ()), None)
+
+    @property
+    def layout(self) -> int:
+        """Changes when sentences move, go or are reworded, which outdates every `Place`."""
+        with self.database.reading() as db:
+            return int(meta.get(db, "layout"))
 
     @property
     def model(self) -> Path | None:
         """The user's own model that gave the labels, if it was not the one that is shipped."""
         with self.database.reading() as db:
-            name = get_meta(db, "model")
+            name = meta.get(db, "model")
         return Path(name) if name else None
 
     @property
+    def missing_model(self) -> Path | None:
+        return self._teacher.missing_model
+
+    @property
     def engine(self) -> Engine:
-        """What learns from the edits and refreshes the suggestions."""
-        with self.database.reading() as db:
-            return self._teacher.engine(db)
+        """What learns from the edits and refreshes the suggestions. May raise `MissingModel`."""
+        return self._teacher.engine
 
     @engine.setter
     def engine(self, engine: Engine | None) -> None:
-        self._teacher.forget()
-        self._teacher = Teacher(engine)
-        if engine and not len(self):
-            with self.database.writing(durable=False) as db:
-                note_model(db, engine.settings.model)
+        self._teacher.use(engine)
 
     def rows(self, start: int, stop: int) -> list[Row]:
         return self.rows_of(range(max(start, 0), min(stop, len(self))))
@@ -156,46 +135,68 @@ class Project:
 
         Given `readings`, only so many are sure to be fresh, and `catch_up` sees to the rest.
         """
-        with self.database.reading() as db:
-            if is_stale(db, number):
-                return self._teacher.refreshed(db, number, readings)[0]
-            return shelf.shown(db, number)
+        self._layout_read = self.layout
+        return self._teacher.sentence(number, readings)
 
     def sentences(
         self, numbers: Sequence[int] | None = None, progress: Progress = silent
     ) -> Iterator[Sentence]:
-        """As `sentence` gives them."""
+        """As `sentence` gives them. They may be edited meanwhile, but not replaced."""
+        layout = self._layout_read = self.layout
         numbers = range(len(self)) if numbers is None else numbers
         for done, number in enumerate(numbers):
             progress("Reading sentences", done, len(numbers))
-            yield self.sentence(number)
+            yield self._teacher.sentence(number, layout=layout)
 
-    def append(self, sentences: Iterable[Sentence]) -> list[int]:
-        """Add labelled sentences, and return their numbers."""
+    def unhidden(self, number: int) -> Sentence:
+        """As `sentence` gives it, but with its readings even if it is left out."""
+        sentence = self.sentence(number)
+        return self.with_edits(number, ()) if sentence.error == LEFT_OUT else sentence
+
+    def with_edits(self, number: int, edits: Iterable[Edit]) -> Sentence:
+        """The sentence as it would be after these edits, and not left out. Nothing is changed."""
+        with self.database.reading() as db:
+            sentence, _ = sentences.edited(db, number, hiding=False)
+        return self._teacher.refreshed(lay_over(sentence, edits), is_edited=True)
+
+    def find_again(self, sentence: Sentence, layout: int) -> int | None:
+        """The number that a sentence has now, which was read in an earlier layout."""
+        with self.database.reading() as db:
+            then = addresses.occupants(db, sentence.document, sentence.position, layout)
+            return addresses.number_of(db, then[0].identity) if then else None
+
+    def append(self, labelled: Iterable[Sentence]) -> list[int]:
+        """Add sentences at the end, and return their numbers. None takes another's place."""
         numbers = []
-        packed = map(shelf.Packed.of, sentences)
+        packed = map(sentences.Packed.of, labelled)
         while batch := list(islice(packed, _BATCH)):
-            typed = any(shelf.is_typed(each.sentence) for each in batch)
-            if typed:
-                self.note_work()
-            with self.database.writing(durable=typed) as db:
-                numbers += [shelf.add(db, each) for each in batch]
+            with self.database.writing() as db:
+                if any(sentences.is_typed(each.sentence) for each in batch):
+                    meta.put(db, "added", 1)
+                numbers += [sentences.append(db, each).number for each in batch]
         return numbers
 
     def note_work(self) -> None:
         """Keep it even if it has no edit and no name: it is more than its corpus now."""
         with self.database.writing() as db:
-            set_meta(db, "added", 1)
+            meta.put(db, "added", 1)
 
     def apply(self, step: Step, progress: Progress = silent) -> list[int]:
         """Make a step's edits, all or none, durably. Returns the sentences that they are in."""
-        return self._change(lambda db: log.push(db, step), progress) if step.edits else []
+        if not (step.edits or step.table):
+            return []
+        layout = self._layout_read if step.layout is None else step.layout
+        with self.database.writing(step.size > LARGE) as db:
+            changed = history.push(db, step, layout, progress) if step.edits else []
+            if step.table:
+                log.note_imported(db, step.table)
+        return changed
 
     def undo(self, progress: Progress = silent) -> list[int]:
-        return self._change(lambda db: log.move(db, forward=False), progress)
+        return self._move(False, progress)
 
     def redo(self, progress: Progress = silent) -> list[int]:
-        return self._change(lambda db: log.move(db, forward=True), progress)
+        return self._move(True, progress)
 
     @property
     def undo_text(self) -> str | None:
@@ -215,90 +216,61 @@ class Project:
 
     def teach(self, lemma: str) -> None:
         """Bring a verb's network in `engine` up to date, before asking it anything."""
-        with self.database.reading() as db:
-            self._teacher.teach(db, lemma)
+        self._teacher.teach([lemma])
 
     def catch_up(self, seconds: float = 0.01) -> list[int] | None:
         """Refresh some suggestions in the lists. Returns those changed, or None when all done."""
-        changed = None if self.read_only else self._teacher.catch_up(self.database, seconds)
-        if changed is None and not self._settled:
-            self.database.checkpoint()
-        self._settled = changed is None
-        return changed
+        return self._teacher.catch_up(seconds)
+
+    def refresh(self, lemmas: Collection[str] | None = None, progress: Progress = silent) -> None:
+        """Let the lists have the suggestions that `sentence` gives, for these verbs or for all."""
+        total = 0
+        for left in self._teacher.refresh_all(lemmas):
+            total = max(total, left)
+            progress("Refreshing suggestions", total - left, total)
 
     def changed_elsewhere(self) -> bool:
         """Whether another window or command has written since the last call."""
         return self.database.changed_elsewhere()
 
     def save_as(
-        self, path: str | PathLike[str], progress: Progress = silent, overwrite: bool = False
+        self, path: str | PathLike[str], progress: Progress = silent, force: bool = False
     ) -> None:
         """Copy the project, history and all, and go on in the copy."""
         path = Path(path)
-        if path.exists() and path.samefile(self.path):
+        if path.resolve() == self.path and path.exists():
             return
-        _check_replaceable(path, overwrite)
-        with replacing(path) as scratch, self.database.reading() as db, explained(path):
-            scalar(db, "SELECT 1 FROM meta")  # Starts the snapshot that is copied.
-            with closing(sqlite3.connect(scratch)) as copy:
-                db.backup(
-                    copy, pages=2000, progress=lambda _, left, n: progress("Saving", n - left, n)
-                )
-            for companion in companions(path):
-                companion.unlink(missing_ok=True)
-        old, was_untitled = self.database, self.is_untitled
-        self.database = Database(path)
-        old.close()
-        if was_untitled:
-            delete(old.path)
+        if not force and path.is_file() and path.stat().st_size:
+            raise ProjectError("there is a file of this name already: choose another", path)
+        self.database.move(path, self.is_untitled, progress)
+        self._release_draft()
 
     def close(self) -> None:
         """An untitled project is kept for `recoverable` only if it has work in it."""
-        try:
-            worthless = self.is_untitled and not self.has_work
-        except ProjectError:
-            worthless = False
-        self._teacher.forget()
+        self._release_draft()
+        self._teacher.use(None)
         self.database.close()
-        if worthless:
-            delete(self.path)
+
+    def _release_draft(self) -> None:
+        draft, hold, self._hold = self._draft, self._hold, None
+        if not (draft and hold):
+            return
+        hold.close()
+        try:
+            self.changed_elsewhere()  # Another window may have given it a name.
+            if self.is_untitled and self.has_work:
+                return
+        except ProjectError:
+            return
+        if self.is_untitled:
+            self.database.close()
+        drafts.delete(draft)
 
     def _neighbour(self, forward: bool) -> tuple[str | None, int]:
         with self.database.reading() as db:
-            return log.neighbour(db, forward) or (None, 0)
+            step = log.neighbour(db, forward)
+        return (step.description, step.size) if step else (None, 0)
 
-    def _change(self, change: Callable[[Connection], list[Edit]], progress: Progress) -> list[int]:
-        numbers = []
-        with self.database.writing() as db:
-            places = dict.fromkeys((edit.document, edit.position) for edit in change(db))
-            for done, place in enumerate(places):
-                progress("Editing", done, len(places))
-                number = shelf.number_of(db, *place)
-                if number is None:
-                    raise ProjectError("the edited sentence is not in this project", self.path)
-                shelf.rebuild(db, number, shelf.stored(db, number))
-                numbers.append(number)
-        self._settled = False
-        return numbers
-
-
-def note_model(db: Connection, model: Path | None) -> None:
-    set_meta(db, "model", str(model.resolve()) if model else None)
-
-
-def delete(path: Path) -> None:
-    """Remove a project, unless another window has it open."""
-    if path.exists() and not in_use(path):
-        for each in (path, *companions(path)):
-            each.unlink(missing_ok=True)
-
-
-def _check_replaceable(path: Path, overwrite: bool) -> None:
-    if not path.is_file() or not path.stat().st_size:
-        return
-    if in_use(path):
-        raise ProjectError("this project is open in another window: choose another name", path)
-    if not overwrite:
-        with Project.open(path) as existing:
-            if existing.has_work:
-                raise ProjectError("this project has edits of its own: choose another name", path)
+    def _move(self, forward: bool, progress: Progress) -> list[int]:
+        with self.database.writing(self._neighbour(forward)[1] > LARGE) as db:
+            return history.move(db, forward, progress)

@@ -6,120 +6,219 @@ read, and `catch_up` works through the rest, so that no edit waits for the model
 
 import threading
 import time
+from collections.abc import Collection, Generator, Iterable, Iterator
 from pathlib import Path
 
 from thetamap.core.pipeline.engine import Engine, Settings
-from thetamap.core.project import index, shelf
-from thetamap.core.project.database import Connection, Database, get_meta, integers, scalar
+from thetamap.core.project.editing.wording import fold
 from thetamap.core.project.places import IN_SENTENCE, SENTENCE_SHIFT
+from thetamap.core.project.storage import index, meta, sentences
+from thetamap.core.project.storage.database import Database
+from thetamap.core.project.storage.sql import Connection, ProjectError, integers, scalar
 from thetamap.core.records import Sentence, replace
 
 MAX_LESSONS = 200
 """A verb learns from this many sentences, those edited last. Training takes them all."""
+_BATCH = 200
+"""Refreshed sentences are written so many at a time, since each write waits for the disk."""
+
+
+class MissingModel(ProjectError):
+    """The model that labelled a project is no longer where it was."""
+
+    def __init__(self, model: Path) -> None:
+        super().__init__("the model that labelled this project is no longer there", model)
 
 
 class Teacher:
-    def __init__(self, engine: Engine | None) -> None:
-        self._engine = engine
+    def __init__(self, database: Database, engine: Engine | None) -> None:
+        """An `engine` serves until the project is labelled with another model."""
+        self._database, self._engine = database, engine
+        with database.reading() as db:
+            self._settings = settings_of(db)
         self._lock = threading.RLock()
         self._revisions: dict[str, int] = {}
         self._examples: dict[str, dict[tuple[int, int], Sentence]] = {}
+        self._batch: Iterator[list[int]] | None = None
 
-    def engine(self, db: Connection) -> Engine:
-        """The one given, or else one with the model that labelled the project."""
-        if self._engine is None:
-            model = Path(get_meta(db, "model") or "")
-            self._engine = Engine(Settings(model=model if model.is_file() else None))
+    @property
+    def engine(self) -> Engine:
+        with self._database.reading() as db:
+            settings = settings_of(db)
+        if self._engine is None or settings != self._settings:
+            if settings.model and not settings.model.is_file():
+                raise MissingModel(settings.model)
+            self.use(Engine(settings))
+        assert self._engine
         return self._engine
 
-    def forget(self) -> None:
-        """Leave the engine as it came, since it may go on to serve another project."""
+    @property
+    def missing_model(self) -> Path | None:
+        """While it is missing, suggestions stay as they are: no other model stands in for it."""
+        with self._database.reading() as db:
+            model = settings_of(db).model
+        return model if model and not model.is_file() else None
+
+    def use(self, engine: Engine | None) -> None:
+        """The last one is left as it came, since it may go on to serve another project."""
         with self._lock:
-            if self._engine:
-                for lemma in self._revisions:
-                    self._engine.teach(lemma, [])
+            for lemma in self._revisions if self._engine else ():
+                assert self._engine
+                self._engine.teach(lemma, [])
             self._revisions.clear()
             self._examples.clear()
+            self._engine = engine
+            if engine:
+                with self._database.reading() as db:
+                    self._settings = settings_of(db)
 
-    def teach(self, db: Connection, lemma: str) -> bool:
-        """Bring the verb's network up to date. Whether people have taught it anything."""
-        folded = index.fold(lemma)
-        revision = scalar(db, "SELECT revision FROM lessons WHERE lemma = ?", folded)
-        if revision is None:
+    def teach(self, lemmas: Iterable[str]) -> bool:
+        """Bring the verbs' networks up to date. Whether people have taught any of them."""
+        sql = "SELECT revision FROM lessons WHERE lemma = ?"
+        with self._database.reading() as db:
+            revisions = {each: scalar(db, sql, fold(each)) for each in lemmas}
+        taught = {each: revision for each, revision in revisions.items() if revision is not None}
+        if not taught or self.missing_model:
             return False
         with self._lock:
-            if self._revisions.get(lemma, -1) < revision:
-                sql = f"""SELECT DISTINCT place >> {SENTENCE_SHIFT}, edited FROM verbs
-                    WHERE lemma = ? AND edited > 0 ORDER BY edited DESC LIMIT {MAX_LESSONS}"""
-                known = self._examples.get(lemma, {})
-                examples = {
-                    key: known.get(key) or shelf.shown(db, key[0])
-                    for key in db.execute(sql, (folded,)).fetchall()
-                }
-                self.engine(db).teach(lemma, list(filter(_learns, examples.values())))
-                self._examples[lemma], self._revisions[lemma] = examples, revision
-            return bool(self._examples[lemma])
+            engine = self.engine
+            for lemma, revision in taught.items():
+                if self._revisions.get(lemma) != revision:
+                    examples = self._examples[lemma] = self._read_examples(lemma)
+                    engine.teach(lemma, list(filter(_learns, examples.values())))
+                    self._revisions[lemma] = revision
+            return any(self._examples[lemma] for lemma in taught)
+
+    def sentence(
+        self, number: int, readings: int | None = None, layout: int | None = None
+    ) -> Sentence:
+        """`layout` is the one that `number` belongs to."""
+        with self._database.reading() as db:
+            if layout is not None and layout != meta.get(db, "layout"):
+                cause = "its sentences were replaced while they were being read: try again"
+                raise ProjectError(cause, self._database.path)
+            if not _is_stale(db, number):
+                return sentences.shown(db, number)
+            sentence, last_edit = sentences.edited(db, number)
+        return self.refreshed(sentence, bool(last_edit), readings)
 
     def refreshed(
-        self, db: Connection, number: int, readings: int | None = None
-    ) -> tuple[Sentence, int]:
-        """A sentence with its edits and with fresh suggestions, and the id of its last edit."""
-        sentence, last_edit = shelf.edited(db, shelf.stored(db, number))
+        self, sentence: Sentence, is_edited: bool, readings: int | None = None
+    ) -> Sentence:
+        """A sentence that has its edits laid over it, with fresh suggestions."""
         if not _learns(sentence):
-            return sentence, last_edit
+            return sentence
         first = sentence.parses[:readings]
-        lemmas = {verb.lemma for parse in first for verb in parse.predicates}
-        taught = [self.teach(db, lemma) for lemma in lemmas]
-        if last_edit or any(taught):
-            with self._lock:
-                fresh = self.engine(db).refresh(replace(sentence, parses=first)).parses
-            sentence = replace(sentence, parses=fresh + sentence.parses[len(fresh) :])
-        return sentence, last_edit
+        is_taught = self.teach({verb.lemma for parse in first for verb in parse.predicates})
+        if not (is_taught or is_edited) or self.missing_model:
+            return sentence
+        with self._lock:
+            fresh = self.engine.refresh(replace(sentence, parses=first)).parses
+        return replace(sentence, parses=fresh + sentence.parses[len(fresh) :])
 
-    def catch_up(self, database: Database, seconds: float) -> list[int] | None:
+    def catch_up(self, seconds: float) -> list[int] | None:
+        """Go on refreshing for about so long. The sentences changed, or None when all are done."""
         deadline = time.monotonic() + seconds
-        done, changed = [], []
-        with database.reading() as db:
-            revision = get_meta(db, "revision")
-            lemma, numbers = _waiting(db)
-            if lemma is None and not numbers:
-                return None
-            for number in numbers:
-                sentence, last_edit = self.refreshed(db, number)
-                done.append(number)
-                if sentence != shelf.shown(db, number):
-                    changed.append((number, sentence, index.entry(sentence, last_edit)))
-                if time.monotonic() > deadline:
-                    break
-        with database.writing(durable=False) as db:
-            if get_meta(db, "revision") != revision:
-                return []  # An edit came in between. The work is still marked as waiting.
+        batch, self._batch = self._batch or self._refresh_batch(None), None
+        for changed in batch:
+            if changed or time.monotonic() > deadline:
+                self._batch = batch
+                return changed
+        return [] if self.waiting() else None
+
+    def waiting(self, lemmas: Collection[str] | None = None) -> int:
+        """About how many sentences, of these verbs or of any, have yet to be refreshed."""
+        sql = f"""SELECT lemma, (SELECT count(*) + 1 FROM verbs v
+            WHERE v.lemma = l.lemma AND place > cursor << {SENTENCE_SHIFT})
+            FROM lessons l WHERE cursor NOT NULL"""
+        with self._database.reading() as db:
+            count = int(scalar(db, "SELECT count(*) FROM stale"))
+            count += sum(n for lemma, n in db.execute(sql) if lemmas is None or lemma in lemmas)
+        return 0 if count and self.missing_model else count
+
+    def refresh_all(self, lemmas: Collection[str] | None) -> Iterator[int]:
+        """Yields how many are left, after each sentence."""
+        while left := self.waiting(lemmas):
+            for done, _ in enumerate(self._refresh_batch(lemmas)):
+                yield max(left - done, 0)
+
+    def _refresh_batch(self, lemmas: Collection[str] | None) -> Generator[list[int], None, None]:
+        """Pauses after each sentence, and at last yields those that it has changed."""
+        with self._database.reading() as db:
+            revision = meta.get(db, "revision")
+            lemma, numbers = _next_batch(db, lemmas)
+        if (lemma is None and not numbers) or self.missing_model:
+            return
+        changed = []
+        for number in numbers:
+            with self._database.reading() as db:
+                if meta.get(db, "revision") != revision:
+                    return  # An edit came in between. The work is still marked as waiting.
+                (sentence, last_edit), shown = (
+                    sentences.edited(db, number),
+                    sentences.shown(db, number),
+                )
+            if (sentence := self.refreshed(sentence, bool(last_edit))) != shown:
+                changed.append((number, sentence, index.entry(sentence, last_edit)))
+            yield []
+        with self._database.caching() as db:
+            if meta.get(db, "revision") != revision:
+                return
             for change in changed:
-                shelf.show(db, *change)
+                sentences.show(db, *change)
             if lemma is None:
-                db.executemany("DELETE FROM stale WHERE number = ?", [(each,) for each in done])
+                db.executemany("DELETE FROM stale WHERE number = ?", [(each,) for each in numbers])
             else:
-                cursor = done[-1] + 1 if done else None
+                after = _places(db, lemma, numbers[-1] + 1, 1) if numbers else []
+                cursor = after[0] >> SENTENCE_SHIFT if after else None
                 db.execute("UPDATE lessons SET cursor = ? WHERE lemma = ?", (cursor, lemma))
-        return [number for number, _, _ in changed]
+        yield [number for number, _, _ in changed]
+
+    def _read_examples(self, lemma: str) -> dict[tuple[int, int], Sentence]:
+        """Without refreshed suggestions, so that a lesson does not depend on when it is read."""
+        sql = f"""SELECT DISTINCT number, record, edited FROM verbs
+            CROSS JOIN sentences ON number = place >> {SENTENCE_SHIFT}
+            WHERE lemma = ? AND edited > 0 ORDER BY edited DESC LIMIT {MAX_LESSONS}"""
+        known = self._examples.get(lemma, {})
+        with self._database.reading() as db:
+            return {
+                (record, edit): known.get((record, edit)) or sentences.edited(db, number)[0]
+                for number, record, edit in db.execute(sql, (fold(lemma),)).fetchall()
+            }
 
 
-def is_stale(db: Connection, number: int) -> bool:
+def settings_of(db: Connection) -> Settings:
+    """Those of the project's labelling that also bear on refreshing."""
+    return Settings(meta.get(db, "model"), class_given=bool(meta.get(db, "class_given")))
+
+
+def as_values(settings: Settings) -> dict[meta.Key, str | int | None]:
+    """The inverse of `settings_of`."""
+    model = str(settings.model.resolve()) if settings.model else None
+    return {"model": model, "class_given": 1 if settings.class_given else None}
+
+
+def _is_stale(db: Connection, number: int) -> bool:
     sql = f"""SELECT 1 FROM stale WHERE number = ?1 UNION ALL
         SELECT 1 FROM verbs CROSS JOIN lessons USING (lemma) WHERE cursor <= ?1 AND {IN_SENTENCE}"""
     return bool(scalar(db, sql, number))
 
 
-def _waiting(db: Connection) -> tuple[str | None, list[int]]:
+def _next_batch(db: Connection, lemmas: Collection[str] | None) -> tuple[str | None, list[int]]:
     """The sentences that were edited, or else the next ones of the verb that was taught last."""
-    if numbers := integers(db, "SELECT number AS n FROM stale LIMIT 200"):
+    if numbers := integers(db, f"SELECT number AS n FROM stale LIMIT {_BATCH}"):
         return None, numbers
-    sql = "SELECT lemma, cursor FROM lessons WHERE cursor NOT NULL ORDER BY revision DESC LIMIT 1"
+    sql = "SELECT lemma, cursor FROM lessons WHERE cursor NOT NULL ORDER BY revision DESC"
     for lemma, cursor in db.execute(sql).fetchall():
-        sql = "SELECT place AS n FROM verbs WHERE lemma = ? AND place > ? ORDER BY place LIMIT 200"
-        places = integers(db, sql, lemma, cursor << SENTENCE_SHIFT)
-        return lemma, sorted({place >> SENTENCE_SHIFT for place in places})
+        if lemmas is None or lemma in lemmas:
+            places = _places(db, lemma, cursor, _BATCH)
+            return lemma, sorted({place >> SENTENCE_SHIFT for place in places})
     return None, []
+
+
+def _places(db: Connection, lemma: str, start: int, limit: int) -> list[int]:
+    sql = "SELECT place AS n FROM verbs WHERE lemma = ? AND place > ? ORDER BY place LIMIT ?"
+    return integers(db, sql, lemma, start << SENTENCE_SHIFT, limit)
 
 
 def _learns(sentence: Sentence) -> bool:

@@ -7,10 +7,11 @@ from typing import get_args
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QTabWidget, QWidget
 
-from thetamap.core.progress import Progress
-from thetamap.core.project import Project, Step, bulk, merging, search
-from thetamap.core.project.bulk import Change, counted
-from thetamap.core.project.comparing import Conflict
+from thetamap.core.progress import Progress, counted
+from thetamap.core.project import Project, Step, bulk, search
+from thetamap.core.project.bulk import Change
+from thetamap.core.project.sharing import merging
+from thetamap.core.project.sharing.comparing import Conflict
 from thetamap.core.records import Status
 from thetamap.gui.dialogs.base import Dialog, Form, choice
 from thetamap.gui.runs import Run, muted, role_chip
@@ -109,7 +110,12 @@ class BulkDialog(Dialog):
         def plan(progress: Progress) -> bulk.Plan:
             # The search is run again, since edits may have moved its hits.
             return bulk.plan(
-                project, search.find(project, query), field, value, progress, overwrite
+                project,
+                search.find(project, query, progress=progress),
+                field,
+                value,
+                progress,
+                overwrite,
             )
 
         self.table.hint = "Working out what would change…"
@@ -178,7 +184,7 @@ class ImportDialog(Dialog):
 
         self._taken = taken
         self.conflicts.show_rows(LazyRows(len(self._merge.conflicts), make))
-        self.go.setEnabled(bool(taken or self._merge.step.edits))
+        self.go.setEnabled(bool(self._merge.step.edits or self._merge.conflicts))
 
     def submit(self) -> None:
         step = self._merge.step

@@ -2,11 +2,16 @@
 
 import os
 import re
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox, QPushButton, QWidget
 
+from thetamap.core import outputs
+from thetamap.core.errors import WouldLoseWork
 from thetamap.gui import preferences
+from thetamap.gui.state import State
 from thetamap.gui.widgets import row
 
 ANY = "All files (*)"
@@ -25,6 +30,46 @@ def one_to_open(parent: QWidget, title: str, kinds: str = ANY) -> Path | None:
 def folder(parent: QWidget, title: str) -> Path | None:
     name = QFileDialog.getExistingDirectory(parent, title, preferences.load().folder)
     return _remembered(name) if name else None
+
+
+def save(
+    parent: QWidget,
+    state: State,
+    title: str,
+    suggestion: str,
+    kinds: str,
+    write: Callable[[Path], object],
+) -> None:
+    """Ask for a name, and ask again if writing there could lose work."""
+
+    def checked(risk: str) -> None:
+        if path and (not risk or may_lose(window, path, risk)):
+            with state.reporting():
+                write(path)
+
+    window, inputs = parent.window(), [state.project.path] if state.project else []
+    window = window.parentWidget() or window
+    if not (path := to_save(parent, title, suggestion, kinds)):
+        return
+    if path.exists():
+        work = partial(risk_of, path, inputs)
+        state.workers.run("Checking", lambda _: work(), checked, lane="saving")
+    else:
+        checked("")
+
+
+def risk_of(path: Path, inputs: Sequence[Path]) -> str:
+    try:
+        outputs.check(path, inputs)
+    except WouldLoseWork as refusal:
+        return refusal.cause.partition(":")[0]
+    return ""
+
+
+def may_lose(parent: QWidget, path: Path, risk: str) -> bool:
+    yes, no = QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.No
+    question = f"{risk.capitalize()}, and replacing it cannot be undone. Replace it all the same?"
+    return QMessageBox.question(parent, path.name, question, yes | no, no) == yes
 
 
 def to_save(parent: QWidget, title: str, suggestion: str, kinds: str) -> Path | None:

@@ -1,6 +1,7 @@
 """Settings: the model, the parser, inference, and the look."""
 
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -98,3 +99,22 @@ class SettingsDialog(Dialog):
             **self.inference.values,
             appearance=self.appearance.currentData(),
         )
+
+
+class ModelDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, missing: Path, use: Callable[[Path | None], object]
+    ) -> None:
+        introduction = (
+            f"Where is {missing.name} now? Leave this empty for the model that comes with "
+            "thetamap. The project is labelled again, and your decisions stay."
+        )
+        super().__init__(parent, "Choose a model", "Use it", introduction)
+        self._use = use
+        self.model = PathField("Model", hint="The models that come with thetamap")
+        self.lay_out(self.model)
+
+    def submit(self) -> None:
+        if self.model.path and not self.model.path.is_file():
+            raise InputError("no such file", self.model.path)
+        self._use(self.model.path)

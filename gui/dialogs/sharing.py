@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QRadioButton, QWidget
 
 from thetamap.core import formats
 from thetamap.core.errors import InputError
-from thetamap.core.project import Project, agreement, exporting
-from thetamap.core.project.bulk import counted
+from thetamap.core.progress import counted
+from thetamap.core.project import Project
+from thetamap.core.project.sharing import agreement, exporting
 from thetamap.gui.dialogs import files
 from thetamap.gui.dialogs.base import Dialog, Form, choice
 from thetamap.gui.results import Results
@@ -43,14 +44,17 @@ class ExportDialog(Dialog):
 
     def submit(self) -> None:
         kinds = ";;".join(dict.fromkeys([self.format.currentData(), *self._kinds]))
-        if not (path := files.to_save(self, "Export", self._project.title, kinds)):
-            return
-        state, hits = self._results.state, self._results.places if self.hits.isChecked() else None
-        state.workers.run(
-            "Exporting",
-            partial(exporting.export, self._project, path, hits, self.reviewed.isChecked()),
-            lambda count: state.noticed.emit(f"Exported {counted(count, 'sentence')} to {path}"),
-        )
+        state, project, reviewed = self._results.state, self._project, self.reviewed.isChecked()
+        hits = self._results.places if self.hits.isChecked() else None
+
+        def write(path: Path) -> None:
+            def done(count: int) -> None:
+                state.noticed.emit(f"Exported {counted(count, 'sentence')} to {path}")
+
+            work = partial(exporting.export, project, path, hits, reviewed)
+            state.workers.run("Exporting", work, done)
+
+        files.save(self, state, "Export", project.title, kinds, write)
 
 
 class AnnotationDialog(Dialog):

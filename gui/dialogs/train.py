@@ -14,7 +14,7 @@ from thetamap.gui import preferences, training
 from thetamap.gui.bars import Gauge
 from thetamap.gui.child import make_in_child
 from thetamap.gui.dialogs.base import Dialog, Form, choice
-from thetamap.gui.dialogs.files import PathField, may_replace
+from thetamap.gui.dialogs.files import PathField, may_lose, may_replace, risk_of
 from thetamap.gui.dialogs.settings import InferenceFields
 from thetamap.gui.state import State
 from thetamap.gui.table import Column, Row, Table, cell
@@ -118,9 +118,11 @@ class TrainDialog(Dialog):
         for path in (*inputs, *self.annotation.paths, output.parent):
             if not path.exists():
                 raise InputError("no such file or folder", path)
-        if output.exists() and any(map(output.samefile, (*inputs, *self.annotation.paths))):
-            raise InputError("this is what the model learns from: choose another name", output)
-        if self.output.edit.isModified() and not may_replace(self, output):
+        if risk := risk_of(output, [*inputs, *self.annotation.paths, *self.lexicon.paths]):
+            may_write = may_lose(self, output, risk)
+        else:
+            may_write = not self.output.edit.isModified() or may_replace(self, output)
+        if not may_write:
             raise InputError("Choose another name for the model.")
         self.complain("")
         self._lock(True)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect, Signal
 
 from thetamap.core.pipeline.engine import Layer
 from thetamap.core.project import Place, edits
-from thetamap.core.project.edits import LEFT_OUT
+from thetamap.core.project.editing.edits import LEFT_OUT
 from thetamap.core.records import Argument, Label, Predicate, Sentence, Span
 from thetamap.gui.panes.pane import Pane
 from thetamap.gui.passage import Passage, Selection, overlaps

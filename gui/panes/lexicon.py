@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
+from thetamap.core.progress import counted
 from thetamap.core.project import search
-from thetamap.core.project.bulk import counted
 from thetamap.gui import theme
 from thetamap.gui.panes.pane import Pane
 from thetamap.gui.panes.verb_box import VerbBox
@@ -52,9 +52,9 @@ class LexiconPane(Pane):
             self._show_class(None)
         elif language == "en":
             state.workers.ask("lexicon", partial(_entry, lemma), self._show_entry)
-        elif state.project:
-            work = partial(state.project.engine.frames, lemma, language)
-            state.workers.ask("lexicon", work, partial(self._show_frames, lemma))
+        elif project := state.project:
+            show = partial(self._show_frames, lemma)
+            state.workers.ask("lexicon", lambda: project.engine.frames(lemma, language), show)
 
     def _show_entry(self, entry: Entry) -> None:
         verb = None if self.state.browsed else self.state.verb

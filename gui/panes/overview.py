@@ -7,8 +7,9 @@ from typing import Literal
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from thetamap.core.project import overview, search
-from thetamap.core.project.bulk import counted
+from thetamap.core.progress import counted
+from thetamap.core.project import search
+from thetamap.core.project.search import overview
 from thetamap.gui import runs, theme
 from thetamap.gui.canvas import Canvas, Drawing, Spot
 from thetamap.gui.panes.pane import Pane

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from thetamap.core.project import Place, similar
+from thetamap.core.project import Place
+from thetamap.core.project.search import similar
 from thetamap.gui.panes.pane import Pane
 from thetamap.gui.panes.words import without_markup
 from thetamap.gui.runs import SPACE, Run, muted, role_chip, status_mark

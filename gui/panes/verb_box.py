@@ -27,6 +27,6 @@ class VerbBox(QLineEdit):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
-        if self.state.project and not self._verbs.rowCount():
-            verbs = self.state.project.engine.verbs
-            self.state.workers.ask(f"verbs {id(self)}", verbs, self._verbs.setStringList)
+        if (project := self.state.project) and not self._verbs.rowCount():
+            show = self._verbs.setStringList
+            self.state.workers.ask(f"verbs {id(self)}", lambda: project.engine.verbs(), show)

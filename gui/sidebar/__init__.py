@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QActionGroup, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QToolButton, QWidget
 
+from thetamap.core.progress import counted
 from thetamap.core.project import search
-from thetamap.core.project.bulk import counted
-from thetamap.core.project.query import Order
+from thetamap.core.project.search.query import Order
 from thetamap.gui import icons
 from thetamap.gui.actions import Actions
 from thetamap.gui.results import Results

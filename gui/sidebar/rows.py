@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from thetamap.core.errors import ThetamapError
-from thetamap.core.project import Project, edits, index, search
+from thetamap.core.project import Project, edits, search
+from thetamap.core.project.storage import index
 from thetamap.gui import theme
 from thetamap.gui.panes.heading import origin_of
 from thetamap.gui.panes.words import without_markup
@@ -29,7 +30,7 @@ def _row(project: Project, results: Results, at: int) -> Row[int]:
         return Row(at, ())
     if results.kind == "all":
         return Row(at, _sentence_cells(*project.rows_of([place.sentence])))
-    (line,) = search.concordance(project, [place], results.query)
+    (line,) = search.concordance(project, [place], results.query, fresh=False)
     before, after = without_markup(line.left)[-90:], without_markup(line.right)[:90]
     labels, status, certainty = tuple(_labels(line)), line.status, line.certainty
     if results.kind == "disagreements":

@@ -86,7 +86,8 @@ def timed(action, inputs=range(3), summary=statistics.median):
 
 
 def through_the_api(project):
-    from thetamap.core.project import bulk, edits, overview, review, search, similar
+    from thetamap.core.project import bulk, edits, search
+    from thetamap.core.project.search import overview, review, similar
 
     subjects = search.find(project, "slot:ARG1")
     places = random.Random(1).sample(subjects, min(len(subjects), 50))

@@ -103,10 +103,14 @@ def test_edits_follow_a_corpus_that_has_changed(start, user, corpus):
     assert user.state.verb.status == "flagged"
 
 
-def test_the_window_follows_a_command_that_replaces_its_sentences(user):
+def test_the_window_follows_a_command_that_replaces_its_sentences(user, corpus):
     user.enter("Ctrl+F", "lemma:break")
     user.press("J", "J")
-    save(list(user.state.project.sentences([0])), user.state.project.path)
+    save(
+        list(user.state.project.sentences([0])),
+        user.state.project.path,
+        files={corpus.name: corpus},
+    )
     user.window.repaint()
     user.wait(lambda: user.state.number == 0)
     assert len(user.window.sidebar.table.rows) == 1

@@ -1,6 +1,7 @@
 import multiprocessing
 
 import pytest
+from PySide6.QtWidgets import QMessageBox
 
 from thetamap import sample_data
 from thetamap.core.records import Label
@@ -49,13 +50,16 @@ def test_a_spanish_model_is_trained_from_a_corrected_project(start, tmp_path):
     assert not user.banner
 
 
-def test_a_failure_is_told_in_the_dialog_which_keeps_its_options(user, corpus, tmp_path):
+def test_a_failure_is_told_in_the_dialog_which_keeps_its_options(
+    user, corpus, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.No)
     dialog = train(user, corpus, model="SEM")
     user.confirm()
     assert "Choose a corpus" in dialog.problem.text()
     dialog.corpora.edit.setText(str(corpus))
     user.confirm()
-    assert "choose another name" in dialog.problem.text()
+    assert "Choose another name" in dialog.problem.text()
     dialog.output.edit.setText(str(tmp_path / "own.model"))
     finish(user)
     assert "nothing to learn from" in dialog.problem.text()

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
@@ -55,11 +56,13 @@ class GraphPane(Pane):
             )
 
     def save(self) -> None:
-        if self.canvas.drawing and (
-            path := files.to_save(self, "Save the graph", "graph", PICTURES)
-        ):
-            with self.state.reporting(f"Saved {path.name}"):
-                save_picture(self.canvas.drawing, path)
+        def write(path: Path) -> None:
+            if drawing:
+                save_picture(drawing, path)
+                self.state.noticed.emit(f"Saved {path.name}")
+
+        if drawing := self.canvas.drawing:
+            files.save(self, self.state, "Save the graph", "graph", PICTURES, write)
 
     def _copy(self) -> None:
         if self.state.passage and self.state.passage.parse.mrs:

@@ -175,11 +175,12 @@ class NetworkView(QWidget):
             self.state.workers.ask("posteriors", work, done, self.state.noticed.emit)
 
     def save(self) -> None:
-        if not self.inference:
-            return
-        network, drawing = self.inference.network, NetworkDrawing(self.inference, set(), None)
-        if not (path := files.to_save(self, "Save the network", network.verb, _KINDS)):
-            return
+        if inference := self.inference:
+            write = partial(self._save_to, inference)
+            files.save(self, self.state, "Save the network", inference.network.verb, _KINDS, write)
+
+    def _save_to(self, inference: Inference, path: Path) -> None:
+        network, drawing = inference.network, NetworkDrawing(inference, set(), None)
         if f"*{path.suffix.lower()})" in PICTURES:
             with self.state.reporting(f"Saved {path}"):
                 save_picture(drawing, path)

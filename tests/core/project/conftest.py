@@ -2,6 +2,7 @@ import pytest
 
 from thetamap.core import formats
 from thetamap.core.project import Place, Project, edits, save
+from thetamap.core.project.relabelling.replacing import replace_sentences
 
 
 class FixedEngine:
@@ -59,6 +60,12 @@ def edit():
         return project.apply(step)
 
     return edit
+
+
+@pytest.fixture(scope="session")
+def relabel():
+    """Puts other records in the places of these sentences, as another model or parser would."""
+    return lambda project, *sentences: replace_sentences(project, sentences, "Label again")
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,8 @@ import signal
 import sys
 import time
 
-from thetamap.core.project import Place, Project, Step, edits, search, shelf
+from thetamap.core.project import Place, Project, Step, edits, search
+from thetamap.core.project.storage import sentences
 
 PLACES = Place(0, 0), Place(1, 0)
 
@@ -17,8 +18,8 @@ PLACES = Place(0, 0), Place(1, 0)
 def counter(project):
     """Each step writes the next number into two sentences, which must never differ."""
     with project.database.reading() as db:
-        shown = [shelf.shown(db, place.sentence) for place in PLACES]
-        logged = [shelf.edited(db, shelf.stored(db, place.sentence))[0] for place in PLACES]
+        shown = [sentences.shown(db, place.sentence) for place in PLACES]
+        logged = [sentences.edited(db, place.sentence)[0] for place in PLACES]
     (comment,) = {each.parses[0].predicates[0].comment for each in shown + logged}
     return int(comment or 0), shown
 

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from thetamap.core import formats
 from thetamap.core.errors import Cancelled, InputError
-from thetamap.core.project import TYPED, Place, bulk, edits, exporting, merging, read, save, search
-from thetamap.core.project.overlay import ORPHAN
+from thetamap.core.project import TYPED, Place, bulk, edits, read, save, search
+from thetamap.core.project.editing.overlay import ORPHAN
+from thetamap.core.project.sharing import exporting, merging
 from thetamap.core.records import AnnotatedSpan, Argument, Label, Proposition, Sentence, replace
 
 
@@ -53,11 +54,11 @@ def test_history_survives_a_restart(open_project, edit, verb):
     assert verb(project, 0).arguments[1].role.source == "model"
 
 
-def test_accepting_makes_the_labels_the_persons_for_good(project, sentences, edit, verb):
+def test_accepting_makes_the_labels_the_persons_for_good(project, sentences, edit, verb, relabel):
     edit(project, "set_status", (1,), "accepted")
     assert project.rows(1, 2)[0][3:5] == ("accepted", None)
     old = sentences[1].parses[0].predicates[0]
-    project.append([with_verbs(sentences[1], replace(old, verb_class=Label("split-23.2", 0.9)))])
+    relabel(project, with_verbs(sentences[1], replace(old, verb_class=Label("split-23.2", 0.9))))
     assert len(project) == len(sentences)
     assert verb(project, 1).verb_class == Label("split-23.2", 0.9, user="break-45.1")
 
@@ -87,12 +88,14 @@ def test_realigning_takes_the_words_and_labels_of_the_span(open_project, sentenc
     )
 
 
-def test_a_decision_is_shown_even_if_a_reparse_loses_its_place(project, sentences, edit, verb):
+def test_a_decision_is_shown_even_if_a_reparse_loses_its_place(
+    project, sentences, edit, verb, relabel
+):
     edit(project, "set_label", (0, 0, 2), "role", "Result")
     edit(project, "set_label", (1, 0), "class", "split-23.2")
     old = sentences[0].parses[0].predicates[0]
     shorter = with_verbs(sentences[0], replace(old, arguments=old.arguments[:2]))
-    project.append([shorter, replace(sentences[1], parses=(), error="no parse")])
+    relabel(project, shorter, replace(sentences[1], parses=(), error="no parse"))
     kept = verb(project, 0).arguments[2]
     assert (kept.role.user, kept.note, kept.node) == ("Result", ORPHAN, old.arguments[2].node)
     assert verb(project, 1).verb_class.user == "split-23.2"
@@ -111,16 +114,16 @@ def test_arguments_with_one_head_are_edited_apart(open_project, sentences, edit,
     assert [each.role.value for each in verb(project, 0).arguments] == ["Theme"]
 
 
-def test_a_chosen_reading_is_known_by_what_it_says(project, sentences):
+def test_a_chosen_reading_is_known_by_what_it_says(project, sentences, relabel):
     low, high = sentences[2].parses
     project.apply(edits.choose_reading(project.sentence(2), 1))
     assert [parse.mrs for parse in project.sentence(2).parses] == [high.mrs, low.mrs]
     renumbered = replace(high, mrs=re.sub(r"\b([hxe])(\d+)", r"\g<1>7\2", high.mrs))
-    project.append([replace(sentences[2], parses=(low, low, renumbered))])
+    relabel(project, replace(sentences[2], parses=(low, low, renumbered)))
     assert project.sentence(2).parses == (replace(renumbered, chosen=True), low, low)
-    project.append([replace(sentences[2], parses=(low,))])
+    relabel(project, replace(sentences[2], parses=(low,)))
     assert project.sentence(2).parses == (replace(high, chosen=True), low)
-    project.undo()
+    project.apply(edits.choose_reading(project.sentence(2), None))
     assert project.sentence(2).parses == (low,)
 
 
@@ -132,13 +135,15 @@ def test_editing_another_reading_chooses_it(project, edit, verb):
     )
 
 
-def test_decisions_that_sentences_arrive_with_outlive_a_reparse(open_project, sentences, edit):
+def test_decisions_that_sentences_arrive_with_outlive_a_reparse(
+    open_project, sentences, edit, relabel
+):
     first = open_project("first")
     edit(first, "set_status", (1, 0), "accepted")
     edit(first, "remove_argument", (0, 0, 2))
     second = open_project("second", first.sentences())
-    second.append(sentences)
     assert second.undo_text is None
+    relabel(second, *sentences)
     assert list(second.sentences()) == list(first.sentences())
 
 
@@ -173,7 +178,9 @@ def test_saving_over_a_project_keeps_its_edits(project, sentences, edit, verb):
     assert [row.id for row in project.rows(0, 9)] == ["3", "1", "4", "2"]
     users = [verb(project, number).verb_class.user for number in range(4)]
     assert users == [None, "split-23.2", None, "hurt-40.8.3-1-1"]
-    assert project.undo() == [3]
+    project.undo()
+    assert [row.id for row in project.rows(0, 9)] == list("123456")
+    assert project.undo() == [1]
 
 
 def test_a_bulk_edit_is_previewed_and_is_one_step(project, edit, verb):

@@ -3,7 +3,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from thetamap.core.errors import InputError
-from thetamap.core.project import Place, edits, overview, review, search, similar
+from thetamap.core.project import Place, edits, search
+from thetamap.core.project.search import overview, review, similar
 from thetamap.core.records import Label, replace
 
 
@@ -76,10 +77,10 @@ def test_any_value_is_only_ever_a_value(project, value):
         assert not search.find(project, search.query_for(**{field: value}))
 
 
-def test_searches_and_counts_follow_edits(project, sentences, edit):
+def test_searches_and_counts_follow_edits(project, sentences, edit, relabel):
     parse = sentences[1].parses[0]
     wrong = replace(parse.predicates[0], verb_class=Label("break-45.1", 0.6, "split-23.2"))
-    project.append([replace(sentences[1], parses=(replace(parse, predicates=(wrong,)),))])
+    relabel(project, replace(sentences[1], parses=(replace(parse, predicates=(wrong,)),)))
     edit(project, "set_status", (0, 0), "accepted")
     edit(project, "set_status", (3, 1), "rejected")
     edit(project, "set_status", (2, 0), "flagged")

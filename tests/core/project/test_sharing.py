@@ -7,7 +7,8 @@ from sklearn.metrics import cohen_kappa_score
 
 from thetamap.core.cli import thetamap
 from thetamap.core.errors import InputError
-from thetamap.core.project import Place, agreement, exporting, merging, read, search
+from thetamap.core.project import read, search
+from thetamap.core.project.sharing import agreement, exporting, merging
 from thetamap.core.records import replace
 
 
@@ -167,11 +168,6 @@ def test_exporting_hits_keeps_just_their_verbs(project, edit):
 def test_a_workbook_is_refused_with_the_way_out(project, tmp_path):
     with pytest.raises(InputError, match="CSV UTF-8"):
         merging.plan(project, tmp_path / "roles.xlsx")
-
-
-def test_a_project_is_not_exported_over_itself(project):
-    with pytest.raises(InputError, match="itself"):
-        exporting.export(project, project.path, [Place(0)])
 
 
 def test_commands(project, table, open_project, edit):

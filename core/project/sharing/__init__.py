@@ -1,0 +1,1 @@
+"""Giving labels to other people and programs, and taking their corrections back."""

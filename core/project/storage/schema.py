@@ -1,0 +1,78 @@
+"""What a project file holds. Any change here needs a new `VERSION`, and one of `migrations`."""
+
+import zlib
+
+import msgspec
+
+from thetamap.core.records import Sentence
+
+APPLICATION_ID = int.from_bytes(b"THET")
+VERSION = 2
+MAX_RECORD = 200_000_000
+
+TABLES = """
+-- The keys are those of `meta.Key`.
+CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
+INSERT INTO meta VALUES ('head', 0), ('revision', 0), ('layout', 0), ('id', hex(randomblob(16)));
+
+-- stored: the sentence as it was labelled. shown: with edits and refreshed suggestions, if any.
+-- A record that no sentence has belongs to a step that can be undone or redone.
+CREATE TABLE records (id INTEGER PRIMARY KEY, stored BLOB NOT NULL, shown BLOB);
+
+-- A sentence keeps its identity when it is labelled again, moved or reworded.
+CREATE TABLE sentences (
+    number INTEGER PRIMARY KEY, identity INTEGER UNIQUE, record INTEGER, document TEXT,
+    position INTEGER, id TEXT, text TEXT, status TEXT, certainty REAL, UNIQUE (document, position)
+);
+
+-- What stood at an address until that layout of the sentences gave way to the next.
+CREATE TABLE former (
+    document TEXT, position INTEGER, layout INTEGER, identity INTEGER, record INTEGER, text TEXT,
+    PRIMARY KEY (document, position, layout)
+) WITHOUT ROWID;
+
+-- The log. Step 0 has the decisions that sentences arrived with, and is never undone.
+-- swap: what undoes or redoes a step that replaced sentences. text: what an edit's offsets count.
+CREATE TABLE steps (id INTEGER PRIMARY KEY, description TEXT, size INTEGER, time TEXT, swap BLOB);
+CREATE TABLE edits (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, step INTEGER, identity INTEGER, text TEXT, edit BLOB
+);
+CREATE INDEX edits_by_step ON edits (step);
+CREATE INDEX edits_by_sentence ON edits (identity);
+
+-- The tables whose edits have all been taken, for as long as that step is in force.
+CREATE TABLE imported (digest TEXT PRIMARY KEY, step INTEGER) WITHOUT ROWID;
+
+-- Suggestions that wait to be refreshed: these sentences, and a verb's from `cursor` on.
+CREATE TABLE stale (number INTEGER PRIMARY KEY);
+CREATE TABLE lessons (lemma TEXT PRIMARY KEY, revision INTEGER, cursor INTEGER) WITHOUT ROWID;
+
+-- The rest is derived from the first reading of each record, for lists and searches.
+CREATE TABLE words (number INTEGER PRIMARY KEY, folded TEXT);
+CREATE TABLE classes (name TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE verbs (
+    place INTEGER PRIMARY KEY, certainty REAL, marks INTEGER, status TEXT, lemma TEXT,
+    name TEXT COLLATE NOCASE, class TEXT, edited INTEGER, comment TEXT, frame TEXT
+);
+CREATE INDEX verbs_by_lemma ON verbs (lemma);
+CREATE INDEX verbs_by_class ON verbs (class);
+CREATE INDEX verbs_by_edit ON verbs (lemma, edited) WHERE edited > 0;
+CREATE INDEX verbs_by_certainty ON verbs (certainty) WHERE marks & 1;
+CREATE TABLE slots (
+    place INTEGER PRIMARY KEY, certainty REAL, marks INTEGER, status TEXT, lemma TEXT,
+    name TEXT COLLATE NOCASE, class TEXT, role TEXT COLLATE NOCASE, propbank TEXT COLLATE NOCASE,
+    slot TEXT COLLATE NOCASE, filler TEXT
+);
+CREATE INDEX slots_by_lemma ON slots (lemma);
+CREATE INDEX slots_by_role ON slots (role, slot, propbank);
+"""
+
+_decode = msgspec.msgpack.Decoder(Sentence).decode
+
+
+def pack(sentence: Sentence) -> bytes:
+    return zlib.compress(msgspec.msgpack.encode(sentence), 3)
+
+
+def unpack(blob: bytes) -> Sentence:
+    return _decode(zlib.decompressobj().decompress(blob, MAX_RECORD))
