@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from thetamap.core.api import label_files, label_text, network, read, to_dataframe, train, write
+    from thetamap.core.english.evaluation.evaluator import evaluate
+    from thetamap.core.english.training.trainer import TrainOptions
     from thetamap.core.errors import InputError, ThetamapError
-    from thetamap.core.pipeline.english_evaluation import evaluate
-    from thetamap.core.pipeline.english_training import TrainOptions
 
 __all__ = [
     "InputError",
@@ -31,8 +31,8 @@ __all__ = [
 _HOMES = {
     "InputError": "errors",
     "ThetamapError": "errors",
-    "TrainOptions": "pipeline.english_training",
-    "evaluate": "pipeline.english_evaluation",
+    "TrainOptions": "english.training.trainer",
+    "evaluate": "english.evaluation.evaluator",
 }
 
 

@@ -17,8 +17,8 @@ from thetamap.core.records import Language, Sentence
 if TYPE_CHECKING:
     import pandas as pd
 
-    from thetamap.core.pipeline.english_instances import Harvest
-    from thetamap.core.pipeline.english_training import TrainOptions
+    from thetamap.core.english.training.collecting import TrainingData
+    from thetamap.core.english.training.trainer import TrainOptions
 
 AnyPath = str | PathLike[str]
 
@@ -89,7 +89,7 @@ def label_files(
     paths, chosen = list(map(Path, inputs)), Settings(**settings)
     sentences = sentences_of(paths, formats.ReadOptions(lines, language))
     if annotation:
-        from thetamap.core.pipeline.english_annotation import annotate
+        from thetamap.core.english.annotation import annotate
 
         sentences = annotate(sentences, list(map(Path, annotation)))
     labelled = label_stream(sentences, chosen, jobs, scheduler)
@@ -101,7 +101,7 @@ def to_dataframe(sentences: Iterable[Sentence]) -> "pd.DataFrame":
     """A row for each argument of each first reading, with the columns of the CSV export."""
     import pandas as pd
 
-    from thetamap.core.formats.table_writer import COLUMNS, rows_of
+    from thetamap.core.formats.tables.table_writer import COLUMNS, rows_of
 
     table = pd.DataFrame(chain.from_iterable(map(rows_of, sentences)), columns=list(COLUMNS))
     offsets = {name: "Int64" for name in COLUMNS if name.endswith(("start", "end"))}
@@ -133,15 +133,15 @@ def train(
     options: "TrainOptions | None" = None,
     annotation: Sequence[AnyPath] = (),
     force: bool = False,
-) -> "Harvest":
+) -> "TrainingData":
     """Write an English model that has learned from corpora and projects, and report on them."""
-    from thetamap.core.pipeline import english_training
+    from thetamap.core.english.training import trainer
 
     paths = list(map(Path, corpora))
     if not force:
         outputs.check(Path(output), [*paths, *map(Path, annotation)])
     files, projects = split_projects(paths)
-    return english_training.train(files, output, options, annotation, read(*projects))
+    return trainer.train(files, output, options, annotation, read(*projects))
 
 
 def network(verb: str, model: AnyPath | None = None) -> Any:

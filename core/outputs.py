@@ -6,7 +6,7 @@ from pathlib import Path
 from thetamap.core import formats
 from thetamap.core.errors import InputError, WouldLoseWork
 from thetamap.core.files import is_project
-from thetamap.core.formats import table
+from thetamap.core.formats.tables import table
 
 _SQLITE = b"SQLite format 3\0"
 

@@ -26,7 +26,7 @@ _SPELLINGS = {"''": '"', "—": "--", "―": "--", "---": "--"}
 _SILENT = {"So", "Sk", "Cf", "Cc", "Cs", "Co", "Cn", "Mn", "Me"}
 
 
-class Token(NamedTuple):
+class TextToken(NamedTuple):
     form: str
     start: int
     end: int
@@ -48,13 +48,13 @@ def blank_markup(text: str) -> str:
     return _MARKUP.sub(lambda match: " " * len(match[0]), text)
 
 
-def tokenize(text: str) -> list[Token]:
+def tokenize(text: str) -> list[TextToken]:
     """Split a sentence, leaving out markup, emoji and invisible characters.
 
     >>> [token.form for token in tokenize("Kim’s dog didn’t eat 2.5 ⌊>pies>⌋ 🥧.")]
     ['Kim', "'s", 'dog', "didn't", 'eat', '2.5', 'pies', '.']
     """
-    tokens: list[Token] = []
+    tokens: list[TextToken] = []
     for match in _TOKEN.finditer(blank_markup(text).translate(_PLAIN)):
         form, (start, end) = match[0], match.span()
         if not (form.isascii() and form.isprintable()):
@@ -64,11 +64,11 @@ def tokenize(text: str) -> list[Token]:
         if form:
             gap = text[tokens[-1].end : start] if tokens else " "
             spaced = gap == " " or bool(gap and _MARKUP.sub("", gap))
-            tokens.append(Token(_SPELLINGS.get(form, form), start, end, spaced))
+            tokens.append(TextToken(_SPELLINGS.get(form, form), start, end, spaced))
     return _with_italics(tokens, text) if "⌊/" in text else tokens
 
 
-def spell(tokens: Sequence[Token]) -> str:
+def spell(tokens: Sequence[TextToken]) -> str:
     """The words with one space wherever the text has any."""
     return "".join(" " * token.spaced + token.form for token in tokens).lstrip()
 
@@ -82,7 +82,7 @@ def plain(text: str) -> str:
     return text if text.isascii() and text.isprintable() else spell(tokenize(text))
 
 
-def _with_italics(tokens: list[Token], text: str) -> list[Token]:
+def _with_italics(tokens: list[TextToken], text: str) -> list[TextToken]:
     """The grammar counts the marks of italics, and no other markup, as part of the word."""
     starts = {match.end(): match.start() for match in _ITALICS_OPEN.finditer(text)}
     ends = {match.start(): match.end() for match in _ITALICS_CLOSE.finditer(text)}

@@ -82,7 +82,7 @@ def status_mark(status: str) -> Run:
 
 def meaning(name: str | None) -> str:
     """What one of PropBank's modifiers, or of AnCora's abbreviations, stands for."""
-    from thetamap.core.memory.labels import describe
+    from thetamap.core.ancora.labels import describe
 
     return _MODIFIERS.get(name, "") or describe(name) if name else ""
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPalette
 from PySide6.QtWidgets import QApplication
 
-from thetamap.core.colours import role_colour
+from thetamap.core.schemes.colours import role_colour
 
 FontName = Literal[
     "text", "strong", "italic", "small", "tag", "mono", "word", "verb", "small word", "small verb"

@@ -18,7 +18,7 @@ def english(
     output: Path,
     progress: Progress,
 ) -> Report:
-    from thetamap.core.pipeline.english_training import TrainOptions, train
+    from thetamap.core.english.training.trainer import TrainOptions, train
 
     corpora, projects = split_projects(inputs)
     decided = api.read(*projects)
@@ -28,7 +28,8 @@ def english(
 def treebank(
     inputs: Sequence[Path], options: dict[str, Any], output: Path, progress: Progress
 ) -> Report:
-    from thetamap.core.pipeline.ancora_training import TrainOptions, train
+    from thetamap.core.ancora.training.trainer import AncoraTrainOptions as TrainOptions
+    from thetamap.core.ancora.training.trainer import train
 
     corpora, projects = split_projects(inputs)
     decided = api.read(*projects)

@@ -76,11 +76,11 @@ def train(corpora: tuple[Path, ...], output: Path, **options: Any) -> None:
       thetamap train ancora UD_Catalan-AnCora/ca_ancora-ud-train.conllu -o catalan.model
     """
     from thetamap.core import api
-    from thetamap.core.pipeline import ancora_training as training
+    from thetamap.core.ancora.training import trainer as training
 
     files, projects = split_projects(corpora)
     corrected = api.read(*projects)
-    chosen = training.TrainOptions(**options)
+    chosen = training.AncoraTrainOptions(**options)
     with progress_bar() as progress:
         report = training.train(files, output, chosen, corrected, progress)
     print_table(f"Wrote {output}", ("Trained on", "Count"), report.rows())
@@ -96,7 +96,7 @@ def transfer(output: Path, model: Path | None) -> None:
     Example:
       thetamap train transfer --model spanish.model -o catalan.model
     """
-    from thetamap.core.pipeline import ancora_training as training
+    from thetamap.core.ancora.training import trainer as training
 
     print_table(
         f"Wrote {output}", ("From Spanish", "Count"), training.transfer(output, model).rows()
@@ -149,15 +149,17 @@ def features(
       thetamap train features ancora-3.0.1es --part 3LB --hold-out test -o features.json
       thetamap train ancora ancora-3.0.1es --features features.json -o spanish.model
     """
-    from thetamap.core.memory.selection import Search
-    from thetamap.core.pipeline.ancora_selection import select_features
-    from thetamap.core.pipeline.ancora_training import TrainOptions
+    from thetamap.core.ancora.training.selection import select_features
+    from thetamap.core.ancora.training.trainer import AncoraTrainOptions
+    from thetamap.core.learning.ib1.selection import SelectionOptions
 
-    search = Search(
+    search = SelectionOptions(
         "bidirectional" if bidirectional else "forward", folds, sample, passes, screen, k
     )
     with progress_bar() as progress:
-        found = select_features(corpora, output, pool, search, TrainOptions(**options), progress)
+        found = select_features(
+            corpora, output, pool, search, AncoraTrainOptions(**options), progress
+        )
     for task, selection in found.items():
         steps = (
             (("+ " if each.added else "− ") + each.feature, each.accuracy)
@@ -200,8 +202,8 @@ def evaluate(
       thetamap evaluate ancora ancora-3.0.1es.tar.xz --paper --ablation
       thetamap evaluate ancora ca_ancora-ud-test.conllu --model catalan.model
     """
-    from thetamap.core.pipeline import ancora_evaluation as evaluation
-    from thetamap.core.pipeline.ancora_training import TrainOptions
+    from thetamap.core.ancora.evaluation import evaluator as evaluation
+    from thetamap.core.ancora.training.trainer import AncoraTrainOptions
 
     if paper and model:
         raise click.UsageError("--paper trains its own model, so it takes no --model")
@@ -214,7 +216,7 @@ def evaluate(
     with progress_bar() as progress:
         if paper:
             made = evaluation.reproduce(
-                corpora, TrainOptions(**options), development, ablation, progress
+                corpora, AncoraTrainOptions(**options), development, ablation, progress
             )
         else:
             made = evaluation.evaluate(

@@ -70,8 +70,8 @@ def train(
       thetamap train --data data --learner SEM --features naive -o sem.model
     """
     from thetamap.core import api
-    from thetamap.core.pipeline import english_training
-    from thetamap.core.pipeline.english_corpus import DataFolder
+    from thetamap.core.english.training import trainer
+    from thetamap.core.english.training.corpus import DataFolder
 
     source = click.get_current_context().get_parameter_source
     given = [name for name in _PUBLISHED_ONLY if source(name) != ParameterSource.DEFAULT]
@@ -89,10 +89,10 @@ def train(
         options["genres"] = options["genres"] or tuple(folder.genres)
     if not files and not projects:
         raise InputError("nothing to learn from: give corpora, projects or --data")
-    chosen = english_training.TrainOptions(**options)
+    chosen = trainer.TrainOptions(**options)
     with progress_bar() as progress:
         extra = api.read(*projects)
-        report = english_training.train(files, output, chosen, annotation, extra, progress)
+        report = trainer.train(files, output, chosen, annotation, extra, progress)
     print_table(f"Wrote {output}", ("", "count"), report.rows())
 
 
@@ -137,8 +137,9 @@ def evaluate(
       thetamap evaluate --data data --paper --learner memory --report report
       thetamap evaluate test.conll --train train.conll --model mine.model
     """
-    from thetamap.core.pipeline import english_evaluation, english_paper, english_report
-    from thetamap.core.pipeline.english_corpus import DataFolder
+    from thetamap.core.english.evaluation import evaluator, paper
+    from thetamap.core.english.evaluation import report as english_report
+    from thetamap.core.english.training.corpus import DataFolder
 
     if data:
         folder = DataFolder(data)
@@ -149,11 +150,11 @@ def evaluate(
     if not corpora:
         raise InputError("nothing to score: give corpora or --data")
     with progress_bar() as progress:
-        evaluation = english_evaluation.evaluate(corpora, **options, progress=progress)
+        evaluation = evaluator.evaluate(corpora, **options, progress=progress)
     for table in english_report.summary(evaluation):
         print_table(*table[1:])
     if evaluation.paper:
-        click.echo(english_paper.CAVEAT + "\n")
+        click.echo(paper.CAVEAT + "\n")
     if not options["training"]:
         click.echo("There is no baseline without --train or --data to compute it from.")
     for name, title, header, rows in english_report.details(evaluation):
@@ -178,8 +179,8 @@ def lexicon(data: Path | None, output: Path) -> None:
     Example:
       thetamap train lexicon --data data -o resources
     """
-    from thetamap.core.lexicon.compile import compile_lexicons
-    from thetamap.core.pipeline.english_corpus import DataFolder
+    from thetamap.core.english.training.corpus import DataFolder
+    from thetamap.core.lexicon.compile.tables import compile_lexicons
 
     if not data:
         raise InputError("give --data, the folder with VerbNet, SemLink, WordNet and the SEM-I")

@@ -99,7 +99,7 @@ def label(
     on_terminal = output is None and sys.stdout.isatty()
     with nullcontext(silent) if on_terminal else progress_bar() as progress:
         if annotation:
-            from thetamap.core.pipeline.english_annotation import annotate
+            from thetamap.core.english.annotation import annotate
 
             sentences = annotate(sentences, annotation)
         labelled = tally.count(label_stream(sentences, settings, jobs, scheduler), progress)

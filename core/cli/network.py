@@ -21,8 +21,8 @@ def network(verb: str, output: Path, text: str | None, model: Path | None) -> No
       thetamap network give -o give.bif
       thetamap network break --text "The vase broke." -o break.svg
     """
-    from thetamap.core.bayes.network import Explanation
-    from thetamap.core.bayes.saving import save
+    from thetamap.core.diagrams.saving import save
+    from thetamap.core.learning.bayes.network import NetworkExplanation
     from thetamap.core.pipeline.engine import Engine, Settings
     from thetamap.core.pipeline.labelling import typed
 
@@ -36,7 +36,7 @@ def network(verb: str, output: Path, text: str | None, model: Path | None) -> No
         for predicate in sentence.parses[0].verbs if sentence.parses else ():
             if predicate.lemma == verb:
                 found = engine.explain(sentence, 0, predicate)
-                if not isinstance(found, Explanation):
+                if not isinstance(found, NetworkExplanation):
                     raise InputError("a memory-based model has no networks", model)
                 save(found.network, output, found.evidence)
                 return

@@ -32,11 +32,11 @@ def train(
     Example:
       thetamap train parser redwoods --semi semi --wordnet wordnet.zip -o parser.model
     """
-    from thetamap.core.pipeline import parser_training
+    from thetamap.core.parsing.training import trainer
 
     with progress_bar() as progress:
-        count = parser_training.train(
-            corpora, semi, wordnet, output, encoder, steps or parser_training.STEPS, progress
+        count = trainer.train(
+            corpora, semi, wordnet, output, encoder, steps or trainer.STEPS, progress
         )
     click.echo(f"Trained on {count:,} sentences: {output}")
 
@@ -55,8 +55,8 @@ def evaluate(profiles: tuple[Path, ...], parser: Path | None, ace: Path | None) 
     from contextlib import closing
 
     from thetamap.core.parsing.ace import AceParser
-    from thetamap.core.parsing.builtin import BuiltinParser
-    from thetamap.core.pipeline.parser_evaluation import PARTS, evaluate, treebanked
+    from thetamap.core.parsing.builtin.parser import BuiltinParser
+    from thetamap.core.parsing.evaluation import PARTS, evaluate, treebanked
 
     corpora = [treebanked(profile) for profile in profiles]
     with closing(AceParser(ace) if ace else BuiltinParser(parser)) as chosen, progress_bar() as bar:
@@ -91,10 +91,10 @@ def readings(
     """
     from contextlib import closing
 
+    from thetamap.core.parsing.evaluation import treebanked
     from thetamap.core.pipeline.engine import Engine, Settings
-    from thetamap.core.pipeline.parser_evaluation import treebanked
     from thetamap.core.pipeline.readings import EVIDENCE_WEIGHT
-    from thetamap.core.pipeline.readings_evaluation import compare
+    from thetamap.core.pipeline.readings.evaluation import compare
 
     profiles = [tune, profile] if tune else [profile]
     corpora = [treebanked(each) for each in profiles]

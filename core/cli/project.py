@@ -140,9 +140,9 @@ def queue(corpora: tuple[Path, ...], annotation: tuple[Path, ...], model: Path |
           --annotation propbank-wsj.tar.xz --annotation semlink-1.2.2c.tar.xz
     """
     from thetamap.core import formats
+    from thetamap.core.english.annotation import annotate
     from thetamap.core.pipeline.batches import label_stream
     from thetamap.core.pipeline.engine import Engine, Settings
-    from thetamap.core.pipeline.english_annotation import annotate
     from thetamap.core.project.search.simulation import simulate
 
     settings = Settings(model=model)

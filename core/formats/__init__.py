@@ -45,14 +45,16 @@ class Format:
 
 
 _TABLE = r"(?im)^.{0,500}?\bkey\b.{0,500}\b(?:exported|role_source)\b"
-PROFILE = Format("[incr tsdb()] profile", "profile")
-TEXT = Format("plain text", "text", (".txt", ".text"))
+PROFILE = Format("[incr tsdb()] profile", "mrs.profile")
+TEXT = Format("plain text", "text.plain", (".txt", ".text"))
 FORMATS = (
     PROFILE,
-    Format("ACE output", "ace", (".ace",), r"\A(?:\s*(?:NOTE|WARNING): .*\n)*\s*(?:SENT|SKIP): "),
+    Format(
+        "ACE output", "mrs.ace", (".ace",), r"\A(?:\s*(?:NOTE|WARNING): .*\n)*\s*(?:SENT|SKIP): "
+    ),
     Format(
         "SimpleMRS",
-        "enriched",
+        "mrs.enriched",
         (".mrs", ".simplemrs"),
         r"(?i)\A(?:\s*(?:#|;|NOTE: ).*\n)*"
         r'\s*\[\s*(?:<[^>]*>\s*)?(?:".*"\s*)?(?:L?TOP|INDEX|RELS)\s*:',
@@ -61,19 +63,19 @@ FORMATS = (
     ),
     Format(
         "MRS or DMRS in JSON",
-        "mrs_json",
+        "mrs.mrs_json",
         (".json",),
         r'\A\s*(?:\[\s*\{|\{(?!.*"parses"))(?s:.*?)"(?:relations|nodes|results|parses)"\s*:',
     ),
     Format(
         "MRS, DMRS or Robust MRS in XML",
-        "mrs_xml",
+        "mrs.mrs_xml",
         (".mrx", ".dmrx", ".rmrs"),
         r"(?i)\A(?=\s*<)(?s:.*?)<[dr]?mrs(?:-list)?[\s>]",
     ),
     Format(
         "SimpleDMRS or DMRS in PENMAN",
-        "dmrs_text",
+        "mrs.dmrs_text",
         (".dmrs", ".penman"),
         r"\A(?:\s*#.*\n)*\s*(?:dmrs(?: \S+)?\s*\{|\(\w+ / \S+\s+:(?:lnk|carg|cvarsort) )",
     ),
@@ -86,10 +88,12 @@ FORMATS = (
         own_mark=r'\A\{"id":.*,"language":"\w+","error":',
         names_documents=True,
     ),
-    Format("AnCora XML", "ancora", (".xml",), r"\A\s*<(?s:.*?)(?:article|sentence)[\s>]"),
+    Format(
+        "AnCora XML", "treebanks.ancora_xml", (".xml",), r"\A\s*<(?s:.*?)(?:article|sentence)[\s>]"
+    ),
     Format(
         "CoNLL-U",
-        "conllu",
+        "treebanks.conllu",
         (".conllu",),
         r"(?m)\A(?:\s*#.*\n)*\s*1(?:-\d+)?(?:(?:\t[^\t\n]*){5}\t(?:\d+|_)(?:\t[^\t\n]*){3}\t*"
         r"|(?: +\S+){2} +[A-Z_]+(?: +\S+){2} +(?:\d+|_)(?: +\S+){3} *)$",
@@ -98,16 +102,16 @@ FORMATS = (
     ),
     Format(
         "CoNLL-2009",
-        "conll2009",
+        "treebanks.conll2009",
         (".conll09", ".conll2009"),
         r"\A(?:\s*#.*\n)*\s*1(?:[ \t]+\S+){7}(?:[ \t]+(?:\d+|_)){2}(?:[ \t]+[a-zA-Z_]\S*){2}",
         True,
         own_mark="[Pp]redSource=",
     ),
-    Format("CESS trees", "cess", (".tbf",), r"\A\s*\(\s*\(\s*S[-.*\w]*\s+\((?![A-Z]{2})"),
+    Format("CESS trees", "treebanks.cess", (".tbf",), r"\A\s*\(\s*\(\s*S[-.*\w]*\s+\((?![A-Z]{2})"),
     Format(
         "CoNLL-2012 columns",
-        "conll2012",
+        "propbank.conll2012",
         (".conll", ".conll12", ".gold_conll", ".v4_gold_conll"),
         r"\A(?:\s*#.*\n)*\s*\S+[ \t]+\d+[ \t]+[01](?:[ \t]+\S+){2}[ \t]+\S*[-*]\S*(?:[ \t]+\S+){2}",
         True,
@@ -115,10 +119,24 @@ FORMATS = (
         names_documents=True,
     ),
     Format(
-        "CSV", "table", (".csv",), r"\A.*\bkey,.*,role_source\b", True, "utf-8-sig", _TABLE, True
+        "CSV",
+        "tables.table",
+        (".csv",),
+        r"\A.*\bkey,.*,role_source\b",
+        True,
+        "utf-8-sig",
+        _TABLE,
+        True,
     ),
     Format(
-        "TSV", "tsv", (".tsv",), r"\A.*\bkey\t.*\trole_source\b", True, "utf-8-sig", _TABLE, True
+        "TSV",
+        "tables.tsv",
+        (".tsv",),
+        r"\A.*\bkey\t.*\trole_source\b",
+        True,
+        "utf-8-sig",
+        _TABLE,
+        True,
     ),
     TEXT,
 )

@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from thetamap.core.errors import InputError
-from thetamap.core.pipeline.provenance import with_unaligned_decisions, without_predictions
 from thetamap.core.pipeline.readings import rerank
+from thetamap.core.provenance import with_unaligned_decisions, without_predictions
 from thetamap.core.records import Language, Predicate, Sentence, replace
 
 if TYPE_CHECKING:
-    from thetamap.core.bayes.network import Explanation, Network
-    from thetamap.core.memory.explanation import Explanation as Votes
+    from thetamap.core.ancora.labeller import AncoraLabeller
+    from thetamap.core.english.labeller import EnglishLabeller
+    from thetamap.core.learning.bayes.network import Network, NetworkExplanation
+    from thetamap.core.learning.ib1.explanation import VoteExplanation as Votes
     from thetamap.core.parsing import Parser
-    from thetamap.core.pipeline.ancora import Labeller
-    from thetamap.core.pipeline.english import English
 
 Layer = Literal["class", "role", "propbank"]
 _NO_PARSER = "Spanish and Catalan need syntax: parse the text with a UD parser and give its CoNLL-U"
@@ -71,7 +71,7 @@ class Engine:
         self, settings: Settings | None = None, waiting: Callable[[], None] = lambda: None
     ) -> None:
         self.settings, self._waiting = settings or Settings(), waiting
-        self._treebank_labellers: dict[Language, Labeller] = {}
+        self._treebank_labellers: dict[Language, AncoraLabeller] = {}
 
     def label(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """Parse what waits for the parser, and predict every label. What annotation or people
@@ -114,7 +114,7 @@ class Engine:
 
     def explain(
         self, sentence: Sentence, reading: int, predicate: Predicate
-    ) -> "Explanation | Votes":
+    ) -> "NetworkExplanation | Votes":
         """What produced a verb's labels: its network, or the neighbours that voted."""
         if sentence.language == "en":
             return self._english.explain(sentence, reading, predicate)
@@ -154,12 +154,14 @@ class Engine:
 
     @cached_property
     def _english(self) -> "English":
-        from thetamap.core.bayes.labels import Sampling
-        from thetamap.core.pipeline.english import English, load_model
+        from thetamap.core.english.labeller import EnglishLabeller, load_model
+        from thetamap.core.english.models.instances import Sampling
 
         steps, seed = self.settings.steps, self.settings.seed
         sampling = Sampling(steps, seed, lambda *_: self._waiting()) if steps else None
-        return English(load_model(self._own_model("en")), sampling, self.settings.class_given)
+        return EnglishLabeller(
+            load_model(self._own_model("en")), sampling, self.settings.class_given
+        )
 
     @cached_property
     def _parser(self) -> "Parser":
@@ -169,15 +171,15 @@ class Engine:
 
             limits = given.ace_seconds, given.ace_megabytes
             return AceParser(given.ace_grammar, given.ace_executable, *limits, self._waiting)
-        from thetamap.core.parsing.builtin import BuiltinParser
+        from thetamap.core.parsing.builtin.parser import BuiltinParser
 
         return BuiltinParser(given.parser, given.threads, self._waiting)
 
-    def _treebank(self, language: Language) -> "Labeller":
-        from thetamap.core.pipeline.ancora import Labeller
+    def _treebank(self, language: Language) -> "AncoraLabeller":
+        from thetamap.core.ancora.labeller import AncoraLabeller
 
         if language not in self._treebank_labellers:
-            self._treebank_labellers[language] = Labeller(language, self._own_model(language))
+            self._treebank_labellers[language] = AncoraLabeller(language, self._own_model(language))
         return self._treebank_labellers[language]
 
     def _own_model(self, language: Language) -> Path | None:
@@ -187,7 +189,7 @@ class Engine:
         path = self.settings.model
         if path is None or archive_kind(path).endswith("English model"):
             return path if language == "en" else None
-        from thetamap.core.pipeline.ancora import model_language
+        from thetamap.core.ancora.labeller import model_language
 
         return path if model_language(path) == language else None
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from thetamap.core.pipeline.provenance import without_annotation
+from thetamap.core.provenance import without_annotation
 from thetamap.core.records import Language, Sentence
 
 __all__ = ["TYPED", "typed", "without_annotation"]
@@ -12,7 +12,7 @@ TYPED = "typed"
 
 def typed(text: str, language: Language = "en", lines: bool = False) -> Iterator[Sentence]:
     """The sentences of a string, waiting for the parser."""
-    from thetamap.core.formats.text import split
+    from thetamap.core.formats.text.plain import split
 
     for position, sentence in enumerate(text.splitlines() if lines else split(text)):
         yield Sentence(str(position + 1), sentence, language, TYPED, position)

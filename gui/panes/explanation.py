@@ -80,18 +80,20 @@ class ExplanationPane(Pane):
 
 
 def _of_verb(project: Project, lemma: str) -> tuple[Any, Inference]:
-    from thetamap.core.bayes.network import Explanation
+    from thetamap.core.learning.bayes.network import NetworkExplanation
 
     project.teach(lemma)
-    explanation = Explanation(project.engine.network(lemma), {}, None, ())
+    explanation = NetworkExplanation(project.engine.network(lemma), {}, None, ())
     return explanation, infer(explanation, {})
 
 
 def _of_instance(
     project: Project, passage: Passage, verb: Predicate
 ) -> tuple[Any, Inference | None]:
-    from thetamap.core.bayes.network import Explanation
+    from thetamap.core.learning.bayes.network import NetworkExplanation
 
     project.teach(verb.lemma)
     explanation = project.engine.explain(passage.sentence, passage.reading, verb)
-    return explanation, infer(explanation, {}) if isinstance(explanation, Explanation) else None
+    return explanation, infer(explanation, {}) if isinstance(
+        explanation, NetworkExplanation
+    ) else None

@@ -12,7 +12,7 @@ from thetamap.gui.table import Cell, Column, Row, Table, cell, probability_cell
 from thetamap.gui.widgets import Line, Switch, column, panel, row, split
 
 if TYPE_CHECKING:
-    from thetamap.core.memory.explanation import Decision, Explanation
+    from thetamap.core.learning.ib1.explanation import LabelVotes, VoteExplanation
 
 _NEIGHBOURS = (
     Column("Neighbour", 18, 3),
@@ -39,7 +39,7 @@ class NeighboursView(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state = state
-        self._explanation: Explanation | None = None
+        self._explanation: VoteExplanation | None = None
         self.title = Line()
         self.neighbours: Table[int] = Table(
             "Neighbours", _NEIGHBOURS, "Select a verb or an argument that the model labelled."
@@ -51,7 +51,7 @@ class NeighboursView(QWidget):
         self.setLayout(column(split({left: 62, right: 38}, ruled=True)))
         self.setFocusProxy(self.neighbours)
 
-    def show_explanation(self, explanation: "Explanation") -> None:
+    def show_explanation(self, explanation: "VoteExplanation") -> None:
         self._explanation = explanation
         self.redraw()
 
@@ -81,7 +81,7 @@ def _chip(label: str) -> Run:
     return Run(label, "tag", theme.role_ink(label.rpartition(" ")[2]), chip=True)
 
 
-def _neighbour_rows(decision: "Decision") -> list[Row[int]]:
+def _neighbour_rows(decision: "LabelVotes") -> list[Row[int]]:
     total, rows = sum(each.vote for each in decision.neighbours) or 1, []
     for at, each in enumerate(decision.neighbours):
         differences = "\n".join(f"{d.feature}: {d.theirs}, here {d.ours}" for d in each.differences)
@@ -96,7 +96,7 @@ def _neighbour_rows(decision: "Decision") -> list[Row[int]]:
     return rows
 
 
-def _feature_rows(decision: "Decision") -> list[Row[str | None]]:
+def _feature_rows(decision: "LabelVotes") -> list[Row[str | None]]:
     heaviest = max((each.weight for each in decision.features), default=1) or 1
     rows: list[Row[str | None]] = []
     for each in decision.features:
@@ -115,7 +115,7 @@ def _feature_rows(decision: "Decision") -> list[Row[str | None]]:
     return rows
 
 
-def _share_rows(decision: "Decision") -> list[Row[str | None]]:
+def _share_rows(decision: "LabelVotes") -> list[Row[str | None]]:
     rows: list[Row[str | None]] = []
     for each in decision.shares:
         chip = _chip(each.label)

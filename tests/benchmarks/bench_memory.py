@@ -13,11 +13,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from thetamap.core.memory.designs import read_features
-from thetamap.core.memory.ib1 import IB1
-from thetamap.core.memory.pool import atoms_of
-from thetamap.core.pipeline.ancora_corpus import read_documents
-from thetamap.core.pipeline.ancora_training import TrainingSet, TrainOptions
+from thetamap.core.ancora.features.designs import read_features
+from thetamap.core.ancora.features.pool import atoms_of
+from thetamap.core.ancora.training.corpus import read_documents
+from thetamap.core.ancora.training.trainer import AncoraTrainOptions, TrainingSet
+from thetamap.core.learning.ib1.learner import IB1
 
 SIZES, QUERIES = (20_000, 100_000), 5000
 
@@ -74,7 +74,7 @@ def compare(stored, queries):
 
 def main():
     corpus = Path(os.environ["THETAMAP_DATA"], "ancora-3.0.1es.tar.xz")
-    training = TrainingSet(read_documents([corpus]), TrainOptions())
+    training = TrainingSet(read_documents([corpus]), AncoraTrainOptions())
     gc.freeze()  # So that walking the corpus is not counted as IB1's time.
     print("| Features | Stored | Ours a second | TiMBL | Labelling | Whole run | Same answer |")
     print("|---|--:|--:|--:|--:|--:|--:|")

@@ -22,13 +22,13 @@ from pgmpy.causal_discovery import ExpertKnowledge, HillClimbSearch
 from pgmpy.inference import VariableElimination
 from pgmpy.models import DiscreteBayesianNetwork
 
-from thetamap.core.bayes import learning
-from thetamap.core.bayes.published_rows import Design, rows_of
-from thetamap.core.bayes.published_verb import Learned
-from thetamap.core.pipeline.english_corpus import DataFolder, annotated
-from thetamap.core.pipeline.english_instances import harvest
+from thetamap.core.english.models.published.rows import NetworkDesign, rows_of
+from thetamap.core.english.models.published.verb import LearnedVerb
+from thetamap.core.english.training.collecting import collect_instances
+from thetamap.core.english.training.corpus import DataFolder, annotated
+from thetamap.core.learning.bayes import estimation
 
-DESIGN = Design("ML", "complete", "verbnet")
+DESIGN = NetworkDesign("ML", "complete", "verbnet")
 PARENTS = DESIGN.structure(("ARG1", "ARG2", "ARG3", "ARGM"), with_class=True)
 EDGES = [(parent, name) for name, parents in PARENTS.items() for parent in parents]
 FEATURES = [name for name in PARENTS if name.endswith("feature")]
@@ -38,7 +38,7 @@ LABELS = [name for name in PARENTS if name not in FEATURES]
 def read_verbs():
     folder = DataFolder(Path(os.environ["THETAMAP_DATA"]))
     instances = defaultdict(list)
-    for each in harvest(annotated(folder.training, folder.annotation)).instances:
+    for each in collect_instances(annotated(folder.training, folder.annotation)).instances:
         instances[each.usage.lemma].append(each)
     # By frequency, so that the sample has common and rare verbs in their true proportions.
     chosen = sorted(instances, key=lambda lemma: (-len(instances[lemma]), lemma))[5::10]
@@ -53,7 +53,7 @@ def read_verbs():
 
 
 def learned(rows):
-    return Learned.collect(PARENTS, ((row, 1) for row in rows))
+    return LearnedVerb.collect(PARENTS, ((row, 1) for row in rows))
 
 
 def our_fit(rows):
@@ -66,7 +66,7 @@ def pgmpy_fit(rows):
 
 def our_search(rows):
     _, sample, families = learned(rows).encoded()
-    return learning.search(sample, families, families)
+    return estimation.search(sample, families, families)
 
 
 def pgmpy_search(rows):

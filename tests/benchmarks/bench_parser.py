@@ -12,9 +12,9 @@ import time
 from pathlib import Path
 
 from thetamap import sample_data
-from thetamap.core.parsing.builtin import BuiltinParser
+from thetamap.core.parsing.builtin.parser import BuiltinParser
+from thetamap.core.parsing.evaluation import treebanked
 from thetamap.core.pipeline.engine import Engine, Settings
-from thetamap.core.pipeline.parser_evaluation import treebanked
 from thetamap.core.records import Sentence
 
 TYPED = 200

@@ -5,10 +5,10 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from thetamap.core.graph import EP, Graph, split_predicate
-from thetamap.core.parsing.inventory import ARG1, ARG2, ARG3, ARG4, ICONS, MOD
-from thetamap.core.parsing.nodes import Analysis, Node, Stretch, scopes
+from thetamap.core.parsing.builtin.inventory import ARG1, ARG2, ARG3, ARG4, ICONS, MOD
+from thetamap.core.parsing.builtin.nodes import Analysis, AnchoredNode, Stretch, scopes
 from thetamap.core.records import Span
-from thetamap.core.tokens import Token
+from thetamap.core.tokens import TextToken
 
 _CHANNELS = {"ARG": ARG1, "RSTR": ARG1, "ARG1": ARG1, "ARG2": ARG2, "ARG3": ARG3, "ARG4": ARG4}
 _PROPERTIES = ("SF", "TENSE", "MOOD", "PROG", "PERF", "PERS", "NUM", "GEND", "IND", "PT")
@@ -19,8 +19,8 @@ _CONSTRUCTIONS = {
 }
 
 
-class Example(NamedTuple):
-    tokens: list[Token]
+class AnchoredParse(NamedTuple):
+    tokens: list[TextToken]
     analysis: Analysis
     """Its nodes are in the order of their tokens and tags."""
     symbols: list[str]
@@ -34,7 +34,7 @@ class Example(NamedTuple):
         return [" ".join(tag) for tag in tags]
 
 
-def anchor(graph: Graph, tokens: list[Token]) -> Example | None:
+def anchor(graph: Graph, tokens: list[TextToken]) -> AnchoredParse | None:
     """None if the MRS has no offsets, no top, or a quantifier that binds nothing."""
     spans = [ep.span for ep in graph.eps if ep.span]
     if not tokens or not spans:
@@ -67,10 +67,10 @@ def anchor(graph: Graph, tokens: list[Token]) -> Example | None:
         else:
             symbols.append(node.predicate)
     analysis = Analysis(nodes, renumbered[top], renumbered[owners.get(graph.index, top)])
-    return Example(tokens, analysis, symbols, [phrasal[i] for i in kept])
+    return AnchoredParse(tokens, analysis, symbols, [phrasal[i] for i in kept])
 
 
-def _node(graph: Graph, ep: EP, span: Span, tokens: list[Token]) -> Node:
+def _node(graph: Graph, ep: EP, span: Span, tokens: list[TextToken]) -> AnchoredNode:
     start, end = span
     first = min(bisect_right(tokens, start, key=lambda token: token.end), len(tokens) - 1)
     last = max(first, bisect_left(tokens, end, key=lambda token: token.start) - 1)
@@ -78,10 +78,10 @@ def _node(graph: Graph, ep: EP, span: Span, tokens: list[Token]) -> Node:
     written = [f"{name}: {properties[name]}" for name in _PROPERTIES if name in properties]
     sort = "q" if ep.is_quantifier else " ".join([(ep.variable or "i")[0], *written])
     word = next((i for i in range(first, last + 1) if tokens[i].form[-1].isalnum()), first)
-    return Node(ep.predicate, word, (first, last), sort, ep.constant)
+    return AnchoredNode(ep.predicate, word, (first, last), sort, ep.constant)
 
 
-def _link(graph: Graph, nodes: list[Node], owners: dict[str | None, int]) -> dict[str, int]:
+def _link(graph: Graph, nodes: list[AnchoredNode], owners: dict[str | None, int]) -> dict[str, int]:
     """Add the links, and return the node that represents each label."""
     eps = graph.eps
     members = defaultdict(list)
@@ -120,7 +120,7 @@ def _link(graph: Graph, nodes: list[Node], owners: dict[str | None, int]) -> dic
     return heads
 
 
-def _place(nodes: list[Node]) -> list[bool]:
+def _place(nodes: list[AnchoredNode]) -> list[bool]:
     """Move each construction to the token of an argument, and say which nodes those are."""
     phrasal = [
         not node.predicate.startswith("_")
@@ -151,7 +151,7 @@ def _place(nodes: list[Node]) -> list[bool]:
     return phrasal
 
 
-def _fold_quantifiers(nodes: list[Node], top: int) -> set[int]:
+def _fold_quantifiers(nodes: list[AnchoredNode], top: int) -> set[int]:
     """Make each abstract quantifier that covers its noun an attribute of that noun."""
     targets = {top, *(target for node in nodes for target, _ in node.links.values())}
     folded = set()
@@ -164,7 +164,7 @@ def _fold_quantifiers(nodes: list[Node], top: int) -> set[int]:
     return folded
 
 
-def _rank(node: Node, phrasal: bool) -> tuple[int, str]:
+def _rank(node: AnchoredNode, phrasal: bool) -> tuple[int, str]:
     """Constructions from the inside out; of a word's own nodes, the surface one first."""
     width = node.stretch[1] - node.stretch[0]
     return width if phrasal else not node.predicate.startswith("_"), node.predicate

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from thetamap.core.parsing import inventory as channel
-from thetamap.core.parsing.inventory import Encoder, Inventory, numbered, padded
-from thetamap.core.parsing.training.anchoring import Example
+from thetamap.core.parsing.builtin import inventory as channel
+from thetamap.core.parsing.builtin.inventory import Encoder, Inventory, numbered, padded
+from thetamap.core.parsing.training.anchoring import AnchoredParse
 
 IGNORED = -100
 Arrays = dict[str, NDArray[np.int64]]
@@ -25,7 +25,9 @@ class Batcher:
         self._binders = numbered(inventory.binders)
         self._labels = numbered(inventory.labels)
 
-    def plan(self, examples: Sequence[Example], halved: Sequence[bool]) -> Iterator[list[int]]:
+    def plan(
+        self, examples: Sequence[AnchoredParse], halved: Sequence[bool]
+    ) -> Iterator[list[int]]:
         """Batches without end. A halved example comes in every second pass only."""
         lengths = [len(self._encoder.pieces(example.tokens)[0]) for example in examples]
         chance = random.Random(0)
@@ -41,7 +43,9 @@ class Batcher:
                 chance.shuffle(batches)
                 yield from batches
 
-    def batch(self, examples: Sequence[Example], chance: random.Random | None = None) -> Arrays:
+    def batch(
+        self, examples: Sequence[AnchoredParse], chance: random.Random | None = None
+    ) -> Arrays:
         """With `chance`, some sentences are made to look as if typed in a hurry."""
         rows = [self._arrays(_as_typed(e, chance) if chance else e) for e in examples]
         return {
@@ -49,7 +53,7 @@ class Batcher:
             for name in rows[0]
         }
 
-    def _arrays(self, example: Example) -> Arrays:
+    def _arrays(self, example: AnchoredParse) -> Arrays:
         encoder, nodes = self._encoder, example.analysis.nodes
         encoded = encoder.encode(example.tokens)
         size = len(example.tokens)
@@ -110,7 +114,7 @@ def _numbers(known: dict[str, int], tags: list[str]) -> NDArray[np.int64]:
     return np.array([IGNORED, *(known.get(tag, IGNORED) for tag in tags)])
 
 
-def _as_typed(example: Example, chance: random.Random) -> Example:
+def _as_typed(example: AnchoredParse, chance: random.Random) -> AnchoredParse:
     tokens = example.tokens
     rate = 0.2 if len(tokens) < 14 else 0.04
     lower = chance.random() < rate

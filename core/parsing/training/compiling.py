@@ -11,9 +11,9 @@ from statistics import fmean
 from thetamap.core.errors import InputError
 from thetamap.core.files import open_text
 from thetamap.core.graph import split_predicate
-from thetamap.core.parsing.dictionary import Dictionary, key_of, particles
-from thetamap.core.parsing.inventory import Inventory, look_up
-from thetamap.core.parsing.training.anchoring import Example
+from thetamap.core.parsing.builtin.dictionary import Dictionary, key_of, particles
+from thetamap.core.parsing.builtin.inventory import Inventory, look_up
+from thetamap.core.parsing.training.anchoring import AnchoredParse
 from thetamap.core.tokens import spell
 
 _SYNOPSIS = re.compile(r"\s*(\S+) : (ARG0 .*)\.")
@@ -54,7 +54,7 @@ def read_irregular(wordnet: Path) -> dict[str, list[str]]:
 
 
 def compile_inventory(
-    examples: Sequence[Example],
+    examples: Sequence[AnchoredParse],
     roles: dict[str, str],
     irregular: dict[str, list[str]],
     tokenizer: str,
@@ -91,7 +91,7 @@ def _common(names: Iterable[str], least: int) -> list[str]:
 
 
 def _dictionary(
-    examples: Sequence[Example], predicates: Iterable[str], irregular: dict[str, list[str]]
+    examples: Sequence[AnchoredParse], predicates: Iterable[str], irregular: dict[str, list[str]]
 ) -> Dictionary:
     entries: dict[str, str] = {}
 
@@ -127,7 +127,7 @@ def _dictionary(
     return Dictionary(entries, known)
 
 
-def bare_shares(examples: Sequence[Example]) -> dict[str, float]:
+def bare_shares(examples: Sequence[AnchoredParse]) -> dict[str, float]:
     """`_give_v_up` needs its "up", while `_say_v_to` mostly goes without "to"."""
     uses: dict[str, dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
     for example in examples:
@@ -145,7 +145,7 @@ def bare_shares(examples: Sequence[Example]) -> dict[str, float]:
     return shares
 
 
-def _constants(examples: Sequence[Example]) -> dict[str, dict[str, str]]:
+def _constants(examples: Sequence[AnchoredParse]) -> dict[str, dict[str, str]]:
     seen: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
     for example in examples:
         for node in example.analysis.nodes:

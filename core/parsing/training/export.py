@@ -13,9 +13,9 @@ from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
 from thetamap.core.archive import write_archive
-from thetamap.core.parsing.inventory import Inventory
-from thetamap.core.parsing.model import KIND, VERSION
-from thetamap.core.parsing.training.network import WIDTH, Network
+from thetamap.core.parsing.builtin.inventory import Inventory
+from thetamap.core.parsing.builtin.model import KIND, VERSION
+from thetamap.core.parsing.training.network import WIDTH, ParserNetwork
 
 _SMALLEST = 20_000
 """Fewer weights than this are not worth quantizing."""
@@ -34,7 +34,7 @@ class _Normalized(nn.Module):
         return tuple(x.log_softmax(-1) if i in self.positions else x for i, x in outputs)
 
 
-def export(network: Network, inventory: Inventory, path: Path) -> None:
+def export(network: ParserNetwork, inventory: Inventory, path: Path) -> None:
     rows = torch.arange(5).repeat(2, 1)
     tagger = {"pieces": rows, "starts": rows[:, :4], "features": torch.ones(2, 4, 3).long()}
     linker = {"vectors": torch.ones(2, 6, WIDTH), "tokens": rows, "symbols": rows, "senses": rows}

@@ -11,10 +11,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from thetamap.core.files import replacing
-from thetamap.core.parsing.inventory import LINKS, Inventory
-from thetamap.core.parsing.training.anchoring import Example
+from thetamap.core.parsing.builtin.inventory import LINKS, Inventory
+from thetamap.core.parsing.training.anchoring import AnchoredParse
 from thetamap.core.parsing.training.batches import IGNORED, Arrays, Batcher
-from thetamap.core.parsing.training.network import Layer, Network
+from thetamap.core.parsing.training.network import EncoderLayer, ParserNetwork
 from thetamap.core.progress import Progress
 
 _ENCODER_RATE, _HEAD_RATE = 3.5e-4, 2e-3
@@ -24,7 +24,7 @@ _PRUNING = {100: 1344, 200: 1152, 300: 1024}
 _MOMENTS = ("exp_avg", "exp_avg_sq", "step")
 
 
-def losses(network: Network, arrays: Arrays) -> dict[str, tuple[Tensor, Tensor]]:
+def losses(network: ParserNetwork, arrays: Arrays) -> dict[str, tuple[Tensor, Tensor]]:
     """For each kind of decision, the scores and the right answers."""
     batch = {name: torch.from_numpy(array) for name, array in arrays.items()}
     tagger, linker = network.tagger, network.linker
@@ -54,7 +54,7 @@ class Trainer:
     def __init__(self, inventory: Inventory, pretrained: Path, checkpoint: Path) -> None:
         torch.manual_seed(0)
         weights = load_file(pretrained)
-        self.network = Network(inventory, len(weights["embeddings.word_embeddings.weight"]))
+        self.network = ParserNetwork(inventory, len(weights["embeddings.word_embeddings.weight"]))
         self.network.tagger.load_pretrained(weights)
         self.step = 0
         self.loss = 0.0
@@ -66,7 +66,11 @@ class Trainer:
         self._optimizer = self._new_optimizer()
 
     def fit(
-        self, examples: Sequence[Example], halved: Sequence[bool], steps: int, progress: Progress
+        self,
+        examples: Sequence[AnchoredParse],
+        halved: Sequence[bool],
+        steps: int,
+        progress: Progress,
     ) -> None:
         torch.set_flush_denormal(True)
         for chosen in islice(self._batcher.plan(examples, halved), self.step, steps):
@@ -140,7 +144,7 @@ class Trainer:
         self.network.load_state_dict(state)
 
 
-def _keep_units(layer: Layer, kept: Tensor) -> None:
+def _keep_units(layer: EncoderLayer, kept: Tensor) -> None:
     layer.expand.weight = nn.Parameter(layer.expand.weight.detach()[kept])
     layer.expand.bias = nn.Parameter(layer.expand.bias.detach()[kept])
     layer.contract.weight = nn.Parameter(layer.contract.weight.detach()[:, kept].contiguous())

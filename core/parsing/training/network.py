@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from thetamap.core.parsing.dictionary import RULES
-from thetamap.core.parsing.inventory import CHANNELS, LINKS, MAX_PIECES, Inventory
+from thetamap.core.parsing.builtin.dictionary import RULES
+from thetamap.core.parsing.builtin.inventory import CHANNELS, LINKS, MAX_PIECES, Inventory
 
 WIDTH, HEADS, LAYERS = 384, 12, 6
 _HIDDEN, _KEY, _SMALL, _FEATURE = 256, 96, 64, 128
@@ -34,7 +34,7 @@ def select(rows: Tensor, positions: Tensor) -> Tensor:
     return functional.embedding(positions + offsets, rows.flatten(0, 1))
 
 
-class Layer(nn.Module):
+class EncoderLayer(nn.Module):
     """A BERT layer, plus a bias for the distance between pieces."""
 
     def __init__(self) -> None:
@@ -71,13 +71,13 @@ class BiLSTM(nn.Module):
         return torch.cat([self.ahead(x)[0], select(self.back(select(x, mirror))[0], mirror)], -1)
 
 
-class Tagger(nn.Module):
+class TaggerNetwork(nn.Module):
     def __init__(self, inventory: Inventory, pieces: int) -> None:
         super().__init__()
         self.pieces = nn.Embedding(pieces, WIDTH).requires_grad_(False)
         self.places = nn.Embedding(MAX_PIECES, WIDTH).requires_grad_(False)
         self.norm = nn.LayerNorm(WIDTH, 1e-12)
-        self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
+        self.layers = nn.ModuleList(EncoderLayer() for _ in range(LAYERS))
         self.features = nn.Embedding(len(inventory.features), _FEATURE, padding_idx=0)
         self.features.weight.data *= 0.1
         self.inject = nn.Linear(_FEATURE, WIDTH, bias=False)
@@ -130,7 +130,7 @@ class Tagger(nn.Module):
         return x, *self.choose(functional.gelu(self.hidden(x))).split(self.sizes, -1)
 
 
-class Linker(nn.Module):
+class LinkerNetwork(nn.Module):
     """Reads a row for the root, for each node, and for each token that has no node."""
 
     def __init__(self, inventory: Inventory) -> None:
@@ -172,8 +172,8 @@ class Linker(nn.Module):
         return pointers + (~allowed).float() * _NEVER, sorts, binders, sources, targets
 
 
-class Network(nn.Module):
+class ParserNetwork(nn.Module):
     def __init__(self, inventory: Inventory, pieces: int) -> None:
         super().__init__()
-        self.tagger = Tagger(inventory, pieces)
-        self.linker = Linker(inventory)
+        self.tagger = TaggerNetwork(inventory, pieces)
+        self.linker = LinkerNetwork(inventory)

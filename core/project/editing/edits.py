@@ -146,19 +146,19 @@ def add_argument(sentence: Sentence, place: Place, argument: Argument) -> Step:
 
 def argument_at(sentence: Sentence, place: Place, node: int) -> Argument:
     """An unlabelled argument for the phrase that an EP or a token heads."""
-    from thetamap.core.pipeline import ancora_records
-    from thetamap.core.slots import phrases
+    from thetamap.core.ancora import predicates
+    from thetamap.core.english.slots import phrases
 
     verb, _ = _items(sentence, place._replace(argument=None))
     if sentence.parses[place.reading].syntax:
-        return ancora_records.argument_at(sentence, verb, node)
+        return predicates.argument_at(sentence, verb, node)
     return phrases.argument_at(sentence, place.reading, verb, node)
 
 
 def argument_from_words(sentence: Sentence, place: Place, span: Span) -> Argument:
     """An unlabelled argument for the selected words, headed by the node that heads them."""
-    from thetamap.core.pipeline import ancora_records
-    from thetamap.core.slots import phrases
+    from thetamap.core.ancora import predicates
+    from thetamap.core.english.slots import phrases
 
     selected = sentence.text[slice(*span)]
     if not selected.strip():
@@ -168,7 +168,7 @@ def argument_from_words(sentence: Sentence, place: Place, span: Span) -> Argumen
     if sentence.parses[place.reading].mrs:
         node = phrases.head_node(sentence, place.reading, span)
     else:
-        node = ancora_records.head_node(sentence, span)
+        node = predicates.head_node(sentence, span)
     if node is not None:
         return replace(argument_at(sentence, place, node), span=span)
     first = selected.split()[0]

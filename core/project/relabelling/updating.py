@@ -57,7 +57,7 @@ def reparse(
 
 def import_annotation(project: Project, paths: Sequence[Path], progress: Progress = silent) -> int:
     """Align annotation with the sentences that it covers, and return how many those are."""
-    from thetamap.core.pipeline.english_annotation import annotate
+    from thetamap.core.english.annotation import annotate
 
     total = len(project)
 

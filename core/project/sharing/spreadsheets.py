@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import cast, get_args
 
 from thetamap.core.errors import InputError
-from thetamap.core.formats import table
 from thetamap.core.formats.keys import find
-from thetamap.core.formats.table_writer import label_cells, one_line
+from thetamap.core.formats.tables import table
+from thetamap.core.formats.tables.table_writer import label_cells, one_line
 from thetamap.core.pipeline.engine import Layer
 from thetamap.core.progress import Progress
 from thetamap.core.project.editing import edits

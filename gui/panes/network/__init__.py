@@ -19,15 +19,15 @@ from thetamap.gui.table import Table
 from thetamap.gui.widgets import Line, Switch, button, column, panel, row, split
 
 if TYPE_CHECKING:
-    from thetamap.core.bayes.network import Explanation, Network, Node
+    from thetamap.core.learning.bayes.network import Network, NetworkExplanation, Node
 
 WHY, VALUES, TABLE = "Why this class?", "Values", "Table"
 _KINDS = f"{PICTURES};;BIF (*.bif);;XMLBIF (*.xmlbif);;Hugin NET (*.net)"
 
 
-def infer(explanation: "Explanation", fixed: dict[str, str | None]) -> Inference:
+def infer(explanation: "NetworkExplanation", fixed: dict[str, str | None]) -> Inference:
     """A node that is fixed at None is released from the instance's evidence."""
-    from thetamap.core.bayes.drawing import layout
+    from thetamap.core.diagrams.figure import layout
 
     network = explanation.network
     evidence = {name: value for name, value in {**explanation.evidence, **fixed}.items() if value}
@@ -40,7 +40,7 @@ class NetworkView(QWidget):
         super().__init__()
         self.state = state
         self.inference: Inference | None = None
-        self._explanation: Explanation | None = None
+        self._explanation: NetworkExplanation | None = None
         self._fixed: dict[str, str | None] = {}
         self._node: str | None = None
         self.canvas, self.verb = Canvas("Network"), VerbBox(state)
@@ -68,7 +68,7 @@ class NetworkView(QWidget):
         self.reset.hide()
         self._show_side()
 
-    def show_explanation(self, explanation: "Explanation", inference: Inference) -> None:
+    def show_explanation(self, explanation: "NetworkExplanation", inference: Inference) -> None:
         self.state.workers.forget("posteriors")
         self._explanation, self._fixed, self.inference = explanation, {}, inference
         if self._node not in inference.network.nodes:
@@ -192,6 +192,6 @@ class NetworkView(QWidget):
 
 
 def _write(network: "Network", path: Path, _: Progress) -> None:
-    from thetamap.core.bayes.saving import save
+    from thetamap.core.diagrams.saving import save
 
     save(network, path)

@@ -14,7 +14,7 @@ from thetamap.gui.panes.network import edges
 from thetamap.gui.runs import Run, percent
 
 if TYPE_CHECKING:
-    from thetamap.core.bayes.network import Network, Node
+    from thetamap.core.learning.bayes.network import Network, Node
 
 _MOST_BARS = 3
 _AISLE = 16

@@ -101,7 +101,7 @@ def decision_rows(
 
 
 def _lines(
-    passage: Passage, differing: Collection[readings.Place]
+    passage: Passage, differing: Collection[readings.LabelPosition]
 ) -> Iterator[tuple[tuple[int, int, str], list[Run]]]:
     for at, verb in enumerate(passage.verbs):
         start = verb.span[0] if verb.span else at

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from thetamap.core import formats
 from thetamap.core.errors import InputError
-from thetamap.core.formats import conll2012
+from thetamap.core.formats.propbank import conll2012
 from thetamap.core.records import AnnotatedSpan, Label, Proposition, replace
 
 

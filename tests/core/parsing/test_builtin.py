@@ -15,8 +15,8 @@ from thetamap.core.cli import thetamap
 from thetamap.core.errors import Cancelled, InputError, ThetamapError
 from thetamap.core.files import resource
 from thetamap.core.graph import read_mrs
-from thetamap.core.parsing.builtin import BuiltinParser
-from thetamap.core.pipeline.parser_evaluation import evaluate, treebanked
+from thetamap.core.parsing.builtin.parser import BuiltinParser
+from thetamap.core.parsing.evaluation import evaluate, treebanked
 from thetamap.core.records import Sentence
 
 SLOTS = {

@@ -5,12 +5,12 @@ from thetamap.core import formats
 from thetamap.core.errors import Cancelled
 from thetamap.core.files import resource
 from thetamap.core.graph import read_mrs
-from thetamap.core.parsing.builtin import BuiltinParser
-from thetamap.core.parsing.model import Model
-from thetamap.core.parsing.nodes import write_mrs
+from thetamap.core.parsing.builtin.model import ParserModel
+from thetamap.core.parsing.builtin.nodes import write_mrs
+from thetamap.core.parsing.builtin.parser import BuiltinParser
+from thetamap.core.parsing.evaluation import evaluate, treebanked
+from thetamap.core.parsing.training import trainer
 from thetamap.core.parsing.training.anchoring import anchor
-from thetamap.core.pipeline import parser_training
-from thetamap.core.pipeline.parser_evaluation import evaluate, treebanked
 from thetamap.core.records import Parse, Sentence, replace
 from thetamap.core.tokens import tokenize
 
@@ -38,7 +38,7 @@ def test_test_profiles_are_never_trained_on(tmp_path):
     for name in ("wsj20", "wsj19", "wsj02"):
         sentence = replace(next(formats.read(sample_data.PATHS[:1])), document=f"gold/{name}")
         formats.write([sentence], tmp_path / f"{name}.jsonl")
-    assert len(parser_training.read_examples([tmp_path])[0]) == 1
+    assert len(trainer.read_examples([tmp_path])[0]) == 1
 
 
 def test_a_stopped_run_carries_on_and_gives_a_model_that_parses(data, tmp_path, monkeypatch):
@@ -51,7 +51,7 @@ def test_a_stopped_run_carries_on_and_gives_a_model_that_parses(data, tmp_path, 
     weights = {f"embeddings.{k}_embeddings.weight": torch.randn(n, 384) for k, n in words.items()}
     weights |= {f"embeddings.LayerNorm.{kind}": torch.ones(384) for kind in ("weight", "bias")}
     save_file(weights, tmp_path / "model.safetensors")
-    tokenizer = Model(resource("parser.model")).inventory.tokenizer
+    tokenizer = ParserModel(resource("parser.model")).inventory.tokenizer
     (tmp_path / "tokenizer.json").write_text(tokenizer, "utf-8")
     monkeypatch.setattr(network, "LAYERS", 0)
     monkeypatch.setattr(fitting, "_SAVE_EVERY", 2)
@@ -65,9 +65,9 @@ def test_a_stopped_run_carries_on_and_gives_a_model_that_parses(data, tmp_path, 
 
     inputs = sample_data.PATHS[:1], data / "semi", data / "nltk_data/corpora/wordnet.zip"
     with pytest.raises(Cancelled):
-        parser_training.train(*inputs, output, tmp_path, 4, progress)
+        trainer.train(*inputs, output, tmp_path, 4, progress)
     assert not output.exists()
-    parser_training.train(*inputs, output, tmp_path, 4, progress)
+    trainer.train(*inputs, output, tmp_path, 4, progress)
     assert steps == [0, 1, 2, 2, 3]
     assert not list(tmp_path.glob("*.checkpoint"))
     [sentence] = BuiltinParser(output).parse([Sentence("1", "The dog broke the window.")], 2)

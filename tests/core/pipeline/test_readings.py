@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from thetamap.core import api
 from thetamap.core.pipeline import readings
 from thetamap.core.pipeline.engine import Engine, Settings
-from thetamap.core.pipeline.readings import Place
-from thetamap.core.pipeline.readings_evaluation import Comparison
+from thetamap.core.pipeline.readings import LabelPosition
+from thetamap.core.pipeline.readings.evaluation import Comparison
 from thetamap.core.records import Argument, Label, Parse, Predicate, Sentence, replace
 
 TEXT = "We watch birds with lenses."
@@ -69,8 +69,11 @@ def test_readings_with_the_same_classes_and_roles_fold_together():
 
 def test_differences_are_marked_on_both_sides():
     first, second, _, fourth = SENTENCE.parses
-    assert readings.differences(first, second) == ({Place(0, 2)}, set())
-    assert readings.differences(first, fourth) == ({Place(0, None)}, {Place(0, None)})
+    assert readings.differences(first, second) == ({LabelPosition(0, 2)}, set())
+    assert readings.differences(first, fourth) == (
+        {LabelPosition(0, None)},
+        {LabelPosition(0, None)},
+    )
 
 
 def test_decisions_say_in_words_what_tells_the_readings_apart():

@@ -1,0 +1,1 @@
+"""Spanish and Catalan: from the clauses of a treebank to AnCora's classes and roles."""

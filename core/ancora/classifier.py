@@ -1,0 +1,114 @@
+"""One task's learners: IB1, and a linear model beside it if there is one."""
+
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from thetamap.core.ancora.features.instances import Instances
+from thetamap.core.ancora.features.pool import Row, RowMaker, atoms_of, narrowed
+from thetamap.core.learning.ib1.learner import IB1, VoteOptions
+from thetamap.core.learning.ib1.values import Floats, Integers
+from thetamap.core.learning.linear.svm import Linear, LinearDesign, fit_linear
+from thetamap.core.progress import Progress, silent
+
+_NUDGE = 1e-9
+
+
+class Opinions(NamedTuple):
+    """Each is an array of instances × labels."""
+
+    neighbours: Floats
+    linear: Floats | None
+    combined: Floats
+
+
+@dataclass(frozen=True)
+class Classifier:
+    features: tuple[str, ...]
+    """Those of `memory`."""
+    memory: IB1
+    linear: Linear | None
+    share: float = 0.3
+    """The neighbours' part in the two models' joint opinion. Chosen on development documents."""
+
+    @classmethod
+    def fit(
+        cls,
+        instances: Instances,
+        features: Sequence[str],
+        k: int,
+        design: LinearDesign | None,
+        progress: Progress,
+    ) -> "Classifier":
+        memory = IB1(instances.only(features, progress), instances.labels, VoteOptions(k=k))
+        if design is None:
+            return cls(tuple(features), memory, None)
+        linear = fit_linear(design, instances.rows, instances.names, instances.labels, progress)
+        return cls(tuple(features), memory, linear)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.memory.labels
+
+    @cached_property
+    def maker(self) -> RowMaker:
+        return RowMaker(needed(self.features, self.linear.design if self.linear else None))
+
+    def memory_rows(self, rows: Sequence[Row]) -> list[Row]:
+        return narrowed(rows, self.maker.names, self.features)
+
+    def opinions(self, rows: Sequence[Row], progress: Progress = silent) -> Opinions:
+        winners, shares = self.memory.classify(self.memory_rows(rows), progress)
+        # So that the greatest share is the winner's, however IB1 broke a tie.
+        shares *= 1 - _NUDGE
+        shares[np.arange(len(rows)), winners] += _NUDGE
+        if self.linear is None:
+            return Opinions(shares, None, shares)
+        linear = self.linear.probabilities(rows, self.maker.names)
+        return Opinions(shares, linear, self.share * shares + (1 - self.share) * linear)
+
+    def alone(self, without: Container[str] = ()) -> "Classifier":
+        """Its IB1, less some features."""
+        places = [at for at, name in enumerate(self.features) if name not in without]
+        memory = self.memory.only(places) if len(places) < len(self.features) else self.memory
+        return Classifier(tuple(self.features[at] for at in places), memory, None)
+
+    def dump(self) -> tuple[dict[str, Any], dict[str, Integers]]:
+        data, arrays = packed({"memory": self.memory, "linear": self.linear})
+        return {"features": self.features, **data}, arrays
+
+    @classmethod
+    def load(cls, data: Mapping[str, Any], arrays: Mapping[str, Integers]) -> "Classifier":
+        memory = IB1.load(*unpacked("memory", data, arrays))
+        linear = Linear.load(*unpacked("linear", data, arrays)) if data["linear"] else None
+        return cls(tuple(data["features"]), memory, linear)
+
+
+def needed(features: Sequence[str], design: LinearDesign | None) -> list[str]:
+    """The single features that these learners' own are made of."""
+    return atoms_of([*features, *(design.features if design else ()), "function"])
+
+
+def packed(
+    parts: Mapping[str, IB1 | Linear | Classifier | None],
+) -> tuple[dict[str, Any], dict[str, Integers]]:
+    """The parts' data and arrays, each under its name."""
+    data: dict[str, Any] = dict.fromkeys(parts)
+    arrays = {}
+    for name, part in parts.items():
+        if part is not None:
+            data[name], own = part.dump()
+            arrays.update({f"{name}/{key}": array for key, array in own.items()})
+    return data, arrays
+
+
+def unpacked(
+    name: str, data: Mapping[str, Any], arrays: Mapping[str, Integers]
+) -> tuple[Any, dict[str, Integers]]:
+    start = f"{name}/"
+    return data[name], {
+        key[len(start) :]: each for key, each in arrays.items() if key.startswith(start)
+    }

@@ -1,0 +1,55 @@
+"""A verb's class and its arguments' roles constrain each other, so they are decided together."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from thetamap.core.ancora.features.clause_view import function_of
+from thetamap.core.ancora.features.instances import AnnotatedClause
+from thetamap.core.learning.ib1.values import Floats, Integers
+
+_SMOOTHING = 5
+_STRENGTH = 0.5
+"""Below 1, as both classifiers have seen the same clause. Chosen on development documents."""
+
+
+def count_pairs(
+    examples: Iterable[AnnotatedClause], classes: Sequence[str], roles: Sequence[str]
+) -> dict[str, Integers]:
+    """For each function, how often each class goes with each role."""
+    rows, columns = ({label: at for at, label in enumerate(each)} for each in (classes, roles))
+    counts: dict[str, Integers] = {}
+    for example in examples:
+        for sibling, role in example.roles if example.verb_class else ():
+            if (function := function_of(sibling)) not in counts:
+                counts[function] = np.zeros((len(classes), len(roles)), np.int32)
+            counts[function][rows[example.verb_class or ""], columns[role]] += 1
+    return counts
+
+
+class Compatibility:
+    def __init__(self, counts: Mapping[str, Integers]) -> None:
+        self.counts = counts
+        self._fits = {function: _fit(table) for function, table in counts.items()}
+
+    def factors(
+        self, verb_class: Floats, roles: Floats, functions: Sequence[str]
+    ) -> tuple[Floats, Floats]:
+        """What the others' opinions multiply the class's and each role's by.
+
+        The class is a star's centre and the roles its points, so one round of messages is exact.
+        """
+        neutral = np.ones((len(verb_class), roles.shape[1]))
+        fits = np.array([self._fits.get(function, neutral) for function in functions])
+        inward = np.einsum("icr,ir->ic", fits, roles)
+        total = np.log(inward).sum(axis=0)
+        of_class = np.exp(total - total.max())
+        return of_class, np.einsum("ic,icr->ir", verb_class * of_class / inward, fits)
+
+
+def _fit(counts: Integers) -> Floats:
+    """How much likelier each role is with each class than it is overall."""
+    overall = (counts.sum(axis=0) + 0.01) / (counts.sum() + 0.01 * counts.shape[1])
+    given = (counts + _SMOOTHING * overall) / (counts.sum(axis=1, keepdims=True) + _SMOOTHING)
+    fit: Floats = (given / overall) ** _STRENGTH
+    return fit

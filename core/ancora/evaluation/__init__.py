@@ -1,0 +1,1 @@
+"""Scoring Spanish and Catalan models, beside a baseline and the published figures."""

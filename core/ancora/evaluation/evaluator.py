@@ -1,0 +1,219 @@
+"""The tables of Morante and van den Bosch (2007), for any model and for their own set-up."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from thetamap.core.ancora.classifier import Classifier
+from thetamap.core.ancora.evaluation.baseline import baseline
+from thetamap.core.ancora.evaluation.scores import AncoraScores, Tally, percent, score
+from thetamap.core.ancora.features.pool import groups_of
+from thetamap.core.ancora.labeller import AncoraLabeller, load_model, shipped_model
+from thetamap.core.ancora.labels import describe, split
+from thetamap.core.ancora.model import AncoraModel
+from thetamap.core.ancora.training.corpus import Document, language_of, read_documents
+from thetamap.core.ancora.training.trainer import AncoraTrainOptions, fit
+from thetamap.core.errors import InputError
+from thetamap.core.progress import Progress, silent
+from thetamap.core.records import Language, Sentence
+
+# Their F1 for roles, for 17 classes and for both, trained on 3LB.
+_PUBLISHED = {
+    ("es", "all"): (84.42, 83.83, 84.12),
+    ("es", "3LB"): (83.10, 79.21, None),
+    ("es", "CESS"): (85.74, 89.89, None),
+    ("ca", "all"): (83.90, None, 85.69),
+    ("ca", "3LB"): (86.86, 89.50, None),
+    ("ca", "CESS"): (80.95, 89.22, None),
+}
+_TOP = 10
+
+
+class Table(NamedTuple):
+    title: str
+    header: tuple[str, ...]
+    rows: list[tuple[object, ...]]
+
+
+def evaluate(
+    corpora: Sequence[Path],
+    model_path: Path | None = None,
+    language: Language | None = None,
+    development: bool = False,
+    ablation: bool = False,
+    progress: Progress = silent,
+) -> Iterator[Table]:
+    """Score a model on those of the documents that it was not trained on."""
+    documents = read_documents(corpora, language, progress)
+    language = language_of(documents)
+    model = load_model(model_path or shipped_model(language))
+    if model.language != language:
+        raise InputError("this model is for the other language", model_path)
+    trained = set(model.sentences)
+    unseen = [each for each in documents if not each.is_among(trained)]
+    if development:
+        unseen = [each for each in unseen if each.split == "development"]
+    elif len(unseen) < len(documents) and all(each.split != "training" for each in unseen):
+        # Just what --hold-out left of this corpus.
+        unseen = [each for each in unseen if each.split == "test"] or unseen
+    test = _Test(unseen, progress)
+    yield from test.tables(model)
+    if ablation:
+        yield from test.ablations(model)
+
+
+def reproduce(
+    corpora: Sequence[Path],
+    options: AncoraTrainOptions | None = None,
+    development: bool = False,
+    ablation: bool = False,
+    progress: Progress = silent,
+) -> Iterator[Table]:
+    """Train IB1 alone on 3LB, and test it on held-out documents of 3LB and of CESS."""
+    options = options or AncoraTrainOptions(features="published", k=11)
+    documents = read_documents(corpora, options.language, progress)
+    if not any(each.part == "3LB" for each in documents):
+        raise InputError("this set-up trains on 3LB, and no folder here has 3LB in its name")
+    options = replace(options, learner="memory", part="3LB", hold_out="test")
+    if development:
+        options = replace(options, hold_out="development")
+    test = _Test([each for each in documents if each.split == options.hold_out], progress)
+    model = fit(documents, options, progress)
+    yield from test.tables(model)
+    if ablation:
+        yield from test.ablations(model)
+
+
+class _Test:
+    def __init__(self, documents: Sequence[Document], progress: Progress) -> None:
+        self._documents, self._progress = documents, progress
+        self._sentences = [each for document in documents for each in document.sentences]
+        self._parts = [document.part for document in documents for _ in document.sentences]
+        if not any(each.annotation for each in self._sentences):
+            raise InputError("no annotated documents are left that the model was not trained on")
+
+    def _label(self, model: AncoraModel) -> list[Sentence]:
+        return AncoraLabeller(model.language, model).label(self._sentences, self._progress)
+
+    def _by_part(self, labelled: list[Sentence]) -> dict[str, AncoraScores]:
+        pairs = list(zip(self._parts, labelled, strict=True))
+        parts = {
+            part: score(each for own, each in pairs if own == part)
+            for part in sorted(set(self._parts) - {""})
+        }
+        return parts if len(set(self._parts)) == 1 and parts else {"all": score(labelled), **parts}
+
+    def tables(self, model: AncoraModel) -> Iterator[Table]:
+        labelled = self._label(model)
+        ours = self._by_part(labelled)
+        plain = self._by_part(list(baseline(model, self._sentences)))
+        title = f"Held-out documents: {len(self._documents):,}. Sentences: {len(labelled):,}"
+        header = ("Part", "Task", "Annotated", "Precision", "Recall", "F1", "Perfect")
+        rows = [
+            row for part in ours for row in _summary(model.language, part, ours[part], plain[part])
+        ]
+        yield Table(title, (*header, "Baseline F1", "Published F1"), rows)
+        whole = next(iter(ours.values()))
+        if model.roles.linear:
+            yield self._contributions(model, whole)
+        yield _per_label("Each role", whole.roles)
+        if whole.groups.gold:
+            yield _per_label("Each group of classes", whole.groups)
+        if whole.classes.gold:
+            yield _per_label("Each class", whole.classes)
+        for task, classifier in _classifiers(model).items():
+            ranked: list[tuple[object, ...]] = [
+                (name, ", ".join(groups_of(name)), f"{weight:.3f}")
+                for name, weight in _ranked(classifier)
+            ]
+            yield Table(f"IB1's features for {task}", ("Feature", "Groups", "Gain ratio"), ranked)
+
+    def _contributions(self, model: AncoraModel, whole: AncoraScores) -> Table:
+        roles, classes, apart = model.roles, model.classes, replace(model, agreement=None)
+        variants = {
+            "IB1 alone": replace(apart, roles=roles.alone(), classes=classes and classes.alone()),
+            "Linear model alone": replace(
+                apart, roles=replace(roles, share=0), classes=classes and replace(classes, share=0)
+            ),
+            "Both": apart,
+        }
+        scores = {name: score(self._label(each)) for name, each in variants.items()}
+        scores["Both, class and roles decided together"] = whole
+        rows: list[tuple[object, ...]] = [
+            (name, each.roles.f1, each.groups.f1 if each.groups.gold else None)
+            for name, each in scores.items()
+        ]
+        return Table("What each learner contributes", ("Learner", "Role F1", "Class F1"), rows)
+
+    def ablations(self, model: AncoraModel) -> Iterator[Table]:
+        """A conjunction goes with any group that it draws on."""
+        for task, classifier in _classifiers(model).items():
+            features = classifier.features
+            groups = dict.fromkeys(group for name in features for group in groups_of(name))
+            removals = {
+                f"group: {group}": [name for name in features if group in groups_of(name)]
+                for group in groups
+            } | {name: [name] for name, _ in _ranked(classifier)[:_TOP]}
+            full = self._f1(model, task, classifier.alone())
+            rows: list[tuple[object, ...]] = [("nothing", 0, full, 0.0)]
+            for name, removed in removals.items():
+                if len(removed) < len(features):
+                    left = self._f1(model, task, classifier.alone(without=removed))
+                    rows.append((name, len(removed), left, full - left))
+            yield Table(
+                f"IB1 alone on {task}, without", ("Removed", "Features", "F1", "Loss"), rows
+            )
+
+    def _f1(self, model: AncoraModel, task: str, classifier: Classifier) -> float:
+        # The other task is not scored, so it gets the cheapest learner that there is.
+        cheap = {name: each.alone(each.features[1:]) for name, each in _classifiers(model).items()}
+        learners = cheap | {task: classifier}
+        model = replace(
+            model, roles=learners["roles"], classes=learners.get("classes"), agreement=None
+        )
+        scores = score(self._label(model))
+        return (scores.roles if task == "roles" else scores.groups).f1
+
+
+def _classifiers(model: AncoraModel) -> dict[str, Classifier]:
+    return {"roles": model.roles} | ({"classes": model.classes} if model.classes else {})
+
+
+def _ranked(classifier: Classifier) -> list[tuple[str, float]]:
+    pairs = zip(classifier.features, classifier.memory.weights.tolist(), strict=True)
+    return sorted(pairs, key=lambda pair: -pair[1])
+
+
+def _summary(
+    language: str, part: str, ours: AncoraScores, plain: AncoraScores
+) -> Iterator[tuple[object, ...]]:
+    published = _PUBLISHED[language, part]
+    tasks = (
+        ("roles (SR)", ours.roles, plain.roles, percent(ours.perfect["roles"], ours.propositions)),
+        (
+            "classes (SC)",
+            ours.groups,
+            plain.groups,
+            percent(ours.perfect["groups"], ours.groups.gold.total()),
+        ),
+        (
+            "both",
+            ours.roles + ours.groups,
+            plain.roles + plain.groups,
+            percent(ours.perfect["both"], ours.propositions),
+        ),
+    )
+    for (task, tally, base, perfect), theirs in zip(tasks, published, strict=True):
+        yield part, task, tally.gold.total(), *tally.measures(), perfect, base.f1, theirs
+        if not ours.groups.gold:
+            break
+
+
+def _per_label(title: str, tally: Tally) -> Table:
+    names = sorted((+(tally.gold + tally.predicted)), key=lambda name: (-tally.gold[name], name))
+    rows: list[tuple[object, ...]] = [
+        (name, describe(split(name)[1] or name), tally.gold[name], *tally.measures(name))
+        for name in names
+    ]
+    return Table(title, ("Label", "Meaning", "Annotated", "Precision", "Recall", "F1"), rows)

@@ -1,0 +1,90 @@
+"""A trained model for Spanish or Catalan, and its file."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from thetamap.core.ancora.classifier import Classifier, packed, unpacked
+from thetamap.core.ancora.compatibility import Compatibility
+from thetamap.core.ancora.features.clause_view import SentenceWords
+from thetamap.core.ancora.features.lemmas import own_words
+from thetamap.core.ancora.features.lexicon import Lexicon
+from thetamap.core.ancora.transfer import Translator
+from thetamap.core.archive import read_archive, write_archive
+from thetamap.core.learning.linear.svm import Linear
+from thetamap.core.records import Language
+from thetamap.core.syntax import Syntax
+
+KIND, VERSION = "Spanish or Catalan model", 1
+
+
+@dataclass(frozen=True)
+class AncoraModel:
+    language: Language
+    roles: Classifier
+    classes: Classifier | None
+    """None if the training corpus had no classes."""
+    agreement: Compatibility | None
+    functions: Linear | None
+    """Chooses among the functions that a universal relation allows."""
+    lexicon: Lexicon
+    vocabulary: Mapping[str, Sequence[str]]
+    """The training lemmas of each open part of speech, commonest first."""
+    sentences: Sequence[int]
+    """Checksums of the training sentences, so that they are never used as a test."""
+    glossary: Mapping[str, Mapping[str, str]] | None = None
+    """Into Spanish, if the model is transferred from it."""
+    lessons: Lexicon = field(default_factory=lambda: Lexicon({}))
+    """The corrections that were added after training."""
+
+    @cached_property
+    def _translator(self) -> Translator | None:
+        return Translator(self.glossary, self.vocabulary, self.lexicon) if self.glossary else None
+
+    @cached_property
+    def _verbs(self) -> frozenset[str]:
+        return frozenset(self.vocabulary.get("v", ()))
+
+    def words(self, syntax: Syntax) -> SentenceWords:
+        if self._translator:
+            return SentenceWords(syntax, self._translator.lemmas(syntax))
+        return own_words(syntax, self._verbs)
+
+    def verb(self, lemma: str) -> str:
+        """The verb as the lexicon has it."""
+        return (self._translator and self._translator.translate(lemma, "v")) or lemma
+
+    def save(self, path: Path) -> None:
+        parts = {"roles": self.roles, "classes": self.classes, "functions": self.functions}
+        data, arrays = packed(parts)
+        pairs = self.agreement.counts if self.agreement else {}
+        data |= {
+            "language": self.language,
+            "agreement": list(pairs),
+            "lexicon": self.lexicon.counts,
+            "vocabulary": self.vocabulary,
+            "sentences": self.sentences,
+            "glossary": self.glossary,
+        }
+        if self.lessons.counts:
+            data["lessons"] = self.lessons.counts
+        arrays |= {f"agreement/{at}": counts for at, counts in enumerate(pairs.values())}
+        write_archive(path, KIND, VERSION, data, arrays)
+
+    @classmethod
+    def load(cls, path: Path) -> "AncoraModel":
+        with read_archive(path, KIND, VERSION) as (data, arrays):
+            pairs = {name: arrays[f"agreement/{at}"] for at, name in enumerate(data["agreement"])}
+            return cls(
+                data["language"],
+                Classifier.load(*unpacked("roles", data, arrays)),
+                data["classes"] and Classifier.load(*unpacked("classes", data, arrays)),
+                Compatibility(pairs) if pairs else None,
+                data["functions"] and Linear.load(*unpacked("functions", data, arrays)),
+                Lexicon(data["lexicon"]),
+                data["vocabulary"],
+                data["sentences"],
+                data["glossary"],
+                Lexicon(data.get("lessons", {})),
+            )

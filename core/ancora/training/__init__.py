@@ -1,0 +1,1 @@
+"""Training Spanish and Catalan models, and selecting their features."""

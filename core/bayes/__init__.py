@@ -1,1 +1,0 @@
-"""One Bayesian network per verb: structure, learning and inference."""

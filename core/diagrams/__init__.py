@@ -1,0 +1,1 @@
+"""Networks as pictures and as files for other programs. The window draws the same layout."""

@@ -1,0 +1,1 @@
+"""English: from the verbs and slots of an MRS to VerbNet and PropBank labels."""

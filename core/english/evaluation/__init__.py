@@ -1,0 +1,1 @@
+"""Scoring English models, beside a baseline and the published figures."""

@@ -1,0 +1,175 @@
+"""Scoring English models on annotated corpora, always beside the baseline."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+
+from thetamap.core.english.evaluation import paper as english_paper
+from thetamap.core.english.evaluation.scores import (
+    EnglishScores,
+    Judgement,
+    accuracy,
+    calibration_error,
+    score,
+    verb_at,
+)
+from thetamap.core.english.labeller import Inferrer, label, load_model
+from thetamap.core.english.models.baseline import Baseline
+from thetamap.core.english.models.instances import Sampling
+from thetamap.core.english.training.collecting import collect_instances
+from thetamap.core.english.training.corpus import annotated, parsed
+from thetamap.core.english.training.everyday import verbnet_examples
+from thetamap.core.english.training.trainer import (
+    Learner,
+    TrainOptions,
+    fit,
+    rare_garbage_collection,
+)
+from thetamap.core.errors import InputError
+from thetamap.core.lexicon import verbnet
+from thetamap.core.progress import Progress, silent
+from thetamap.core.records import Sentence, replace
+
+MODEL, BASELINE = "thetamap", "baseline"
+_BATCH = 200
+Row = tuple[str | int | float | None, ...]
+
+
+@dataclass
+class Result:
+    """One system's scores on each view of the test data."""
+
+    stored: EnglishScores
+    """On the corpus's own parses. An item without one counts as wrong."""
+    completed: EnglishScores
+    """With the built-in parser's reading for each item that has none."""
+    from_text: EnglishScores | None
+    everyday: list[Judgement]
+
+
+@dataclass
+class Evaluation:
+    results: dict[str, Result]
+    paper: list[english_paper.PaperRow] = field(default_factory=list)
+
+    def rows(self) -> list[Row]:
+        """Each measure with the number of its test items, then each system's figure."""
+        columns = [_measures(result) for result in self.results.values()]
+        return [
+            (name, count, *(column[name][1] for column in columns))
+            for name, (count, _) in columns[0].items()
+            if count
+        ]
+
+
+def evaluate(
+    corpora: Sequence[str | PathLike[str]],
+    annotation: Sequence[str | PathLike[str]] = (),
+    training: Sequence[str | PathLike[str]] = (),
+    *,
+    model: str | PathLike[str] | None = None,
+    learners: Sequence[Learner] = (),
+    everyday: str | PathLike[str] | None = None,
+    from_text: bool = False,
+    paper: bool = False,
+    steps: int | None = None,
+    class_given: bool = False,
+    progress: Progress = silent,
+) -> Evaluation:
+    """Score the shipped model, or `model`, on the annotated sentences of `corpora`.
+
+    The baseline, the other `learners` and the `paper`'s models learn from `training`, less any
+    test sentence in it. `everyday` is VerbNet 3.2, for its example sentences.
+    """
+    if (paper or learners) and not training:
+        raise InputError("further models need corpora to be trained on")
+    systems: dict[str, Inferrer] = {MODEL: load_model(Path(model) if model else None)}
+    with rare_garbage_collection():
+        tests = list(parsed(s for s in annotated(corpora, annotation, progress) if s.annotation))
+        if not tests:
+            raise InputError(
+                "no sentence is annotated: a profile needs its annotation beside it, "
+                "and a model's labels do not count"
+            )
+        seen = {(each.id, each.text) for each in tests}
+        others = annotated(training, annotation, progress) if training else ()
+        lessons = list(parsed(s for s in others if s.annotation and (s.id, s.text) not in seen))
+        if training:
+            instances = collect_instances(lessons, progress=progress).instances
+            systems[BASELINE] = Baseline(instances)
+            for learner in learners:
+                systems[learner] = fit(instances, TrainOptions(learner, extend=False), progress)
+        unparsed = (each if each.parses else replace(each, error=None) for each in tests)
+        texts = (replace(each, parses=(), error=None) for each in tests if from_text)
+        examples = verbnet_examples(Path(everyday)) if everyday else []
+        views = [tests, *(list(parsed(each, progress)) for each in (unparsed, texts, examples))]
+        results = {}
+        for name, system in systems.items():
+            sampling = Sampling(steps) if steps and name == MODEL else None
+            stored, completed, plain, tried = (
+                _labelled(system, view, sampling, class_given and view is not views[-1], progress)
+                for view in views
+            )
+            results[name] = Result(
+                score(stored), score(completed), score(plain) if plain else None, _everyday(tried)
+            )
+        table = (
+            english_paper.table(lessons, tests, results[BASELINE].stored, progress) if paper else []
+        )
+    return Evaluation(results, table)
+
+
+def _labelled(
+    system: Inferrer,
+    sentences: list[Sentence],
+    sampling: Sampling | None,
+    class_given: bool,
+    progress: Progress,
+) -> list[Sentence]:
+    """Labelled afresh: what an export of ours holds already must not count for this system."""
+    done: list[Sentence] = []
+    for start in range(0, len(sentences), _BATCH):
+        progress("Labelling", start, len(sentences))
+        batch = [
+            replace(each, parses=tuple(replace(parse, predicates=()) for parse in each.parses[:1]))
+            for each in sentences[start : start + _BATCH]
+        ]
+        done += label(system, batch, sampling, class_given)
+    return done
+
+
+def _everyday(labelled: Sequence[Sentence]) -> list[Judgement]:
+    """By top-level class. A word that the parser did not take for a verb is wrong."""
+    judgements = []
+    for sentence in labelled:
+        (wanted,) = sentence.annotation
+        verb = verb_at(sentence, wanted.span)
+        top = verbnet.load().lineage(verb.verb_class.model or "none")[-1] if verb else "no verb"
+        chance = verb.verb_class.probability if verb else None
+        judgements.append(Judgement(wanted.lemma, wanted.verb_class or "", top, chance or 0.0))
+    return judgements
+
+
+def _measures(result: Result) -> dict[str, tuple[int, float | str | None]]:
+    scores, plain = result.stored, result.from_text or EnglishScores()
+    arguments, completed = scores.arguments, result.completed.arguments
+
+    def error(judgements: list[Judgement]) -> tuple[int, str]:
+        return len(judgements), f"{calibration_error(judgements) or 0:.3f}"
+
+    return {
+        "Slot accuracy, VerbNet": (len(scores.roles), accuracy(scores.roles)),
+        "Slot accuracy, PropBank": (len(scores.propbank), accuracy(scores.propbank)),
+        "Class accuracy": (len(scores.classes), accuracy(scores.classes)),
+        "Argument F1": (arguments.gold, arguments.f1),
+        "  precision": (arguments.gold, arguments.precision),
+        "  recall": (arguments.gold, arguments.recall),
+        "  in the items that have a parse": (scores.in_parsed.gold, scores.in_parsed.f1),
+        "  with the parser for those that have none": (completed.gold, completed.f1),
+        "  from plain text": (plain.arguments.gold, plain.arguments.f1),
+        "ARGM F1": (scores.modifiers.gold, scores.modifiers.f1),
+        "Everyday class accuracy": (len(result.everyday), accuracy(result.everyday)),
+        "Calibration error, roles": error(scores.roles),
+        "Calibration error, classes": error(scores.classes),
+    }

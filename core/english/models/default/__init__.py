@@ -1,0 +1,1 @@
+"""The default English model: a network's tables from counts, with log-linear cues on top."""

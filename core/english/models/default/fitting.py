@@ -1,0 +1,274 @@
+"""Learning the default model: counts first, then weights for what the counts leave unexplained.
+
+The weights learn against tables that were counted without the instance's own document, as the
+tables will be for any new text.
+"""
+
+import random
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from thetamap.core.english.models.default import cues, slot_cues
+from thetamap.core.english.models.default.cues import EVERYDAY, NEWS, ClassOptions
+from thetamap.core.english.models.default.frames import best_fit
+from thetamap.core.english.models.default.scoring import Scorer
+from thetamap.core.english.models.default.tables import Tables, VerbPattern, slot_contexts_of
+from thetamap.core.english.models.instances import NUMBERED, PROPBANK, Instance, role_labels
+from thetamap.core.english.slots.usage import Usage
+from thetamap.core.learning.linear import loglinear
+from thetamap.core.learning.linear.loglinear import Floats, Weights
+from thetamap.core.lexicon import verbnet
+from thetamap.core.progress import Progress, silent
+
+_FOLDS = 8
+_CLASS_PENALTY, _LABEL_PENALTY, _REGISTER_PENALTY = 2.0, 3.0, 3.0
+_UNLABELLED_WEIGHT = 0.1
+"""Any more, and reported speech in the news passes for dialogue."""
+_PARTIAL_WEIGHT = 0.3
+"""Of an instance whose class is known only through its roleset."""
+_BORROWED, _BORROWED_WEIGHT = 4, 0.5
+"""How many news instances of each verb and class also count as everyday ones, and for how much."""
+_RIVALS, _RIVAL_WEIGHT = 7, 0.6
+
+
+class EverydayExample(NamedTuple):
+    """A verb in an everyday sentence, with the classes that its sense is in."""
+
+    usage: Usage
+    classes: frozenset[str]
+    weight: float
+
+
+class _ClassItem(NamedTuple):
+    """One training item for the class weights."""
+
+    options: ClassOptions
+    prior: Floats
+    allowed: frozenset[str]
+    weight: float
+    register: str | None
+    """None for a contest between a class and random rivals."""
+    own: bool
+
+
+def fit(
+    instances: Sequence[Instance],
+    examples: Sequence[EverydayExample],
+    unlabelled: Sequence[Usage] = (),
+    progress: Progress = silent,
+) -> Scorer:
+    """`instances` are the news. `unlabelled` verbs only show what else the other register has."""
+    progress("Counting", 0, None)
+    shares = list(_class_shares(instances))
+    tables = Tables.tally(instances, shares)
+    folds = [zlib.crc32(each.document.encode()) % _FOLDS for each in instances]
+    whole = Scorer(tables, {})
+    held_out = []
+    for fold in range(_FOLDS):
+        progress("Counting", fold, _FOLDS)
+        members = [at for at, own in enumerate(folds) if own == fold]
+        part = [instances[at] for at in members]
+        rest = Scorer(
+            tables.without(Tables.tally(part, [shares[at] for at in members])), whole.weights
+        )
+        held_out.append(
+            (rest, [(whole.options(instances[at]), instances[at], shares[at]) for at in members])
+        )
+    whole.weights["register"] = _fit_register(instances, examples, unlabelled, progress)
+    whole.weights["class"] = _fit_classes(whole, held_out, examples, progress)
+    whole.weights["propbank"] = _fit_propbank(held_out, progress)
+    whole.weights["role"] = _fit_roles(held_out, progress)
+    return whole
+
+
+_Folds = Sequence[tuple[Scorer, Sequence[tuple[ClassOptions, Instance, Mapping[str, float]]]]]
+
+
+def _class_shares(instances: Sequence[Instance]) -> Iterator[dict[str, float]]:
+    """Each instance's class, or else a partial label: the classes that its roleset has elsewhere.
+    SemLink skips whole rolesets, such as plain breaking: there, those that it is mapped to."""
+    linked: dict[str | None, Counter[str]] = defaultdict(Counter)
+    for each in instances:
+        if each.verb_class and each.roleset:
+            linked[each.roleset][each.verb_class] += 1
+    for each in instances:
+        if each.verb_class:
+            yield {each.verb_class: 1}
+        elif seen := linked.get(each.roleset):
+            yield {class_id: _PARTIAL_WEIGHT * n / seen.total() for class_id, n in seen.items()}
+        elif each.roleset:
+            lemma, number = each.usage.lemma, each.roleset.rpartition(".")[2]
+            mapped = {
+                r.verb_class
+                for r in verbnet.load().rolesets.get(lemma, ())
+                if r.name == f"{lemma}.{number}"
+            }
+            classes = tuple(sorted(mapped & cues.memberships(lemma, each.usage.sense).keys()))
+            prior, _ = cues.lexical_prior(lemma, each.usage.sense, classes)
+            yield dict(zip(classes, (prior * _PARTIAL_WEIGHT).tolist(), strict=True))
+        else:
+            yield {}
+
+
+def _fit_register(
+    instances: Sequence[Instance],
+    examples: Sequence[EverydayExample],
+    unlabelled: Sequence[Usage],
+    progress: Progress,
+) -> Weights:
+    usages = [*(each.usage for each in instances), *(each.usage for each in examples), *unlabelled]
+    is_news = np.arange(len(usages)) < len(instances)
+    return loglinear.fit(
+        map(cues.register_cues, usages),
+        np.zeros((len(usages), 2)),
+        np.stack([is_news, ~is_news], axis=1),
+        np.repeat([1, _UNLABELLED_WEIGHT], [len(instances) + len(examples), len(unlabelled)]),
+        penalty=_REGISTER_PENALTY,
+        stage="Learning registers",
+        progress=progress,
+    )
+
+
+def _fit_classes(
+    whole: Scorer, folds: _Folds, examples: Sequence[EverydayExample], progress: Progress
+) -> Weights:
+    choices = [each for each in _class_choices(whole, folds, examples) if len(each.prior) > 1]
+    width = max((len(each.prior) for each in choices), default=1)
+    offsets, allowed = (
+        np.full((len(choices), width), -np.inf),
+        np.zeros((len(choices), width), np.bool_),
+    )
+    for row, choice in enumerate(choices):
+        offsets[row, : len(choice.prior)] = np.log(choice.prior)
+        allowed[row, : len(choice.prior)] = [
+            each in choice.allowed for each in choice.options.classes
+        ]
+
+    def groups() -> Iterator[list[str]]:
+        for done, (options, prior, _, _, register, own) in enumerate(choices):
+            progress("Finding class cues", done, len(choices))
+            if register:
+                yield from cues.class_cues(options, register, own)
+            else:
+                said = cues.shared_statements(options)
+                pairs = zip(options.classes, options.fits, strict=True)
+                yield from (cues.class_level_cues(class_id, fit, said) for class_id, fit in pairs)
+            yield from ([] for _ in range(width - len(prior)))
+
+    weights = np.array([each.weight for each in choices])
+    return loglinear.fit(
+        groups(),
+        offsets,
+        allowed,
+        weights,
+        penalty=_CLASS_PENALTY,
+        stage="Learning classes",
+        progress=progress,
+    )
+
+
+def _class_choices(
+    whole: Scorer, folds: _Folds, examples: Sequence[EverydayExample]
+) -> Iterator[_ClassItem]:
+    """The news; everyday examples; and, since those are few, some news of each verb and class
+    as if it were everyday, for the cues that all verbs share."""
+    everyday = [(each, True) for each in examples]
+    borrowed: Counter[tuple[str, ...]] = Counter()
+    for scorer, items in folds:
+        for options, instance, shares in items:
+            if shares:
+                table = scorer.class_table(VerbPattern.of(instance.usage), options.classes)
+                yield _ClassItem(
+                    options, table[0], frozenset(shares), sum(shares.values()), NEWS, True
+                )
+                borrowed[key := (instance.usage.lemma, *shares)] += 1
+                if borrowed[key] <= _BORROWED:
+                    everyday.append(
+                        (
+                            EverydayExample(instance.usage, frozenset(shares), _BORROWED_WEIGHT),
+                            False,
+                        )
+                    )
+    lexicon, chance = verbnet.load(), random.Random(0)
+    all_classes = sorted(lexicon.classes)
+    for (usage, classes, weight), own in everyday:
+        options = whole.options(Instance.unlabelled(usage))
+        classes &= set(options.classes)
+        if not classes:
+            continue
+        prior, _ = cues.lexical_prior(usage.lemma, usage.sense, options.classes)
+        yield _ClassItem(options, prior, classes, weight, EVERYDAY, own)
+        # Most verbs have one class and so no contest, yet they show what the class looks like.
+        tops = {lexicon.lineage(each)[-1] for each in options.classes}
+        rivals = [
+            c for c in chance.sample(all_classes, _RIVALS) if lexicon.lineage(c)[-1] not in tops
+        ]
+        field = (*sorted(classes), *rivals)
+        contest = options._replace(classes=field, fits=[best_fit(c, options.shape) for c in field])
+        yield _ClassItem(contest, np.ones(len(field)), classes, weight * _RIVAL_WEIGHT, None, False)
+
+
+def _fit_propbank(folds: _Folds, progress: Progress) -> Weights:
+    tables: list[Floats] = [np.zeros((0, len(PROPBANK)))]
+    labels = []
+    for scorer, items in folds:
+        places = [place for _, each, _ in items for place in slot_contexts_of(each.usage)]
+        found = [label for _, each, _ in items for label in each.propbank]
+        tables.append(scorer.propbank_table(places)[[label in PROPBANK for label in found]])
+        labels += [PROPBANK.index(label) for label in found if label in PROPBANK]
+
+    def groups() -> Iterator[list[str]]:
+        for done, (scorer, items) in enumerate(folds):
+            for options, instance, _ in items:
+                progress("Finding PropBank cues", done, len(folds))
+                found = slot_cues.propbank_cues(options, scorer.is_familiar(options.usage.lemma))
+                yield from (
+                    g
+                    for g, label in zip(found, instance.propbank, strict=True)
+                    if label in PROPBANK
+                )
+
+    allowed = np.eye(len(PROPBANK), dtype=np.bool_)[labels]
+    offsets = np.log(np.vstack(tables))
+    return loglinear.fit(
+        groups(),
+        offsets,
+        allowed,
+        penalty=_LABEL_PENALTY,
+        stage="Learning PropBank labels",
+        progress=progress,
+    )
+
+
+def _fit_roles(folds: _Folds, progress: Progress) -> Weights:
+    groups, tables, labels = [], [], []
+    for scorer, items in folds:
+        for options, instance, _ in items:
+            if not instance.verb_class:
+                continue
+            option = options.classes.index(instance.verb_class)
+            table = scorer.role_table(instance.usage.lemma, instance.verb_class)
+            for number, (label, role) in enumerate(
+                zip(instance.propbank, instance.roles, strict=True)
+            ):
+                if label in NUMBERED and role in role_labels():
+                    row, column = table[NUMBERED.index(label)], role_labels().index(role)
+                    if row[column]:
+                        groups.append(slot_cues.role_cues(options, option, number))
+                        tables.append(row)
+                        labels.append(column)
+    with np.errstate(divide="ignore"):
+        offsets = np.log(np.array(tables).reshape(-1, len(role_labels())))
+    allowed = np.eye(len(role_labels()), dtype=np.bool_)[labels]
+    return loglinear.fit(
+        groups,
+        offsets,
+        allowed,
+        penalty=_LABEL_PENALTY,
+        stage="Learning roles",
+        progress=progress,
+    )

@@ -1,0 +1,1 @@
+"""The networks of Roa, Kordoni and Zhang (2008)."""

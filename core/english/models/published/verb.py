@@ -1,0 +1,110 @@
+"""What the published model learns of one verb: a structure, and the rows to count."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from graphlib import TopologicalSorter
+
+import numpy as np
+from msgspec import Struct
+
+from thetamap.core.english.models.instances import NONE, Instance
+from thetamap.core.english.models.published.rows import (
+    CLASS,
+    NULL,
+    SLOTS,
+    NetworkDesign,
+    Row,
+    rows_of,
+)
+from thetamap.core.learning.bayes import estimation
+from thetamap.core.learning.bayes.elimination import UNOBSERVED, Family
+from thetamap.core.learning.bayes.estimation import Sample
+from thetamap.core.learning.bayes.network import Kind, Network, Node
+
+_KINDS: dict[str, Kind] = {
+    "Class": "class",
+    "role": "role",
+    "PropBank": "propbank",
+    "feature": "feature",
+}
+
+
+class LearnedVerb(Struct):
+    """A verb's structure and its weighted rows. Tables are counted from them on demand."""
+
+    parents: dict[str, tuple[str, ...]]
+    rows: list[tuple[str | None, ...]]
+    weights: list[float]
+
+    @classmethod
+    def collect(
+        cls, parents: dict[str, tuple[str, ...]], rows: Iterable[tuple[Row, float]]
+    ) -> "LearnedVerb":
+        totals: dict[tuple[str | None, ...], float] = defaultdict(float)
+        for row, weight in rows:
+            totals[tuple(map(row.get, parents))] += weight
+        return cls(parents, list(totals), list(totals.values()))
+
+    def encoded(self) -> tuple[list[tuple[str, ...]], Sample, tuple[Family, ...]]:
+        """Each node's states, the rows as numbers, and each node's family."""
+        states, columns = [], []
+        for column in zip(*self.rows, strict=True):
+            states.append(tuple(sorted(set(filter(None, column)))) or (NONE,))
+            number: dict[str | None, int] = {state: at for at, state in enumerate(states[-1])}
+            columns.append([number.get(value, UNOBSERVED) for value in column])
+        place = {name: at for at, name in enumerate(self.parents)}
+        families = tuple(
+            tuple(place[n] for n in (*parents, name)) for name, parents in self.parents.items()
+        )
+        return (
+            states,
+            Sample(np.array(columns).T, np.array(self.weights), tuple(map(len, states))),
+            families,
+        )
+
+    def refined(self) -> "LearnedVerb":
+        """After structural EM."""
+        states, table, prior = self.encoded()
+        families, completed = estimation.structural_em(table, prior)
+        names = list(self.parents)
+        parents = {names[family[-1]]: tuple(names[v] for v in family[:-1]) for family in families}
+        parents = {name: parents[name] for name in TopologicalSorter(parents).static_order()}
+        rows = (
+            {names[v]: states[v][state] for v, state in enumerate(row)}
+            for row in completed.rows.tolist()
+        )
+        return LearnedVerb.collect(parents, zip(rows, completed.weights.tolist(), strict=True))
+
+    def network(self, verb: str, design: NetworkDesign) -> Network:
+        states, table, families = self.encoded()
+        tables = estimation.maximum_likelihood(table, families)
+        nodes = [
+            Node(name, own, parents, values, _KINDS[name.rpartition(" ")[2]])
+            for (name, parents), own, values in zip(
+                self.parents.items(), states, tables, strict=True
+            )
+        ]
+        prior = design.structure(SLOTS, CLASS in self.parents)
+        learned = (
+            (p, name)
+            for name, parents in self.parents.items()
+            for p in parents
+            if p not in prior[name]
+        )
+        return Network(verb, nodes, learned)
+
+
+def collect(
+    instances: Iterable[Instance], design: NetworkDesign, any_verb: bool = False
+) -> LearnedVerb:
+    """Some instances' rows under the a priori structure."""
+    rows = [
+        (row, 1 / len(own))
+        for own in (rows_of(each, design) for each in instances)
+        for row, _ in own
+    ]
+    slots = tuple(
+        s for s in SLOTS if s != "ARG4" or any(row["ARG4 feature"] != NULL for row, _ in rows)
+    )
+    with_class = design.class_node and not any_verb and any(CLASS in row for row, _ in rows)
+    return LearnedVerb.collect(design.structure(slots, with_class), rows)

@@ -1,0 +1,1 @@
+"""Training an English model on annotated corpora and corrected projects."""

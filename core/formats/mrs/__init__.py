@@ -1,0 +1,1 @@
+"""MRS and its kin: profiles, ACE's output, SimpleMRS, DMRS and Robust MRS."""

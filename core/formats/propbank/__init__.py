@@ -1,0 +1,1 @@
+"""English corpora whose verbs and arguments are annotated as spans of words."""

@@ -1,0 +1,200 @@
+"""CoNLL-2012-style columns: a word on each line, and a bracketed column for each verb.
+
+A label may carry a VerbNet role or class as SemLink writes them, ``(ARG0=Agent*`` and
+``(V=break-45.1*)``, and who gave it, ``(ARG0=Agent:user*``. Writing is in `conll2012_writer`.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import cast, get_args
+
+from thetamap.core.errors import InputError
+from thetamap.core.files import numbered_lines
+from thetamap.core.formats import ReadOptions
+from thetamap.core.formats.keys import Key
+from thetamap.core.formats.propbank.conll2012_writer import write
+from thetamap.core.records import (
+    NO_LABEL,
+    AnnotatedSpan,
+    Language,
+    Proposition,
+    Sentence,
+    Source,
+    Span,
+    replace,
+)
+
+__all__ = ["read", "spans", "write"]
+
+MAX_WORDS = 2000
+
+_WORD, _TAG, _LEMMA, _ROLESET, _FIRST_PROPOSITION = 3, 4, 6, 7, 8
+_CELL = re.compile(r"((?:\([^()*]+)*)\*(\)*)")
+_VERB = re.compile(r"\([Vv][*=:(]")
+_COMMENT = re.compile(r"#\s*(\w+)\s*=\s?(.*)")
+_MISSING = {"", "-", "_", "NF", "IN", "null", "None"}
+_ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_ESCAPES |= {"``": "“", "''": "”", "/.": ".", "/?": "?", "/-": "-"}
+_JOINS_LEFT = re.compile(r"(?i)[.,;:!?%)\]}”]+|n['’]t|['’](?:s|re|ve|ll|d|m)?")
+
+
+def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
+    for line, comments, rows in _blocks(path):
+        if rows[0][_WORD] == "[WORD]":
+            raise InputError("its words are masked, so it can only annotate a profile", path, line)
+        try:
+            yield _sentence(comments, rows)
+        except InputError as error:
+            text, _ = _detokenise(rows)
+            yield Sentence(comments.get("sent_id", ""), text, error=f"line {line}: {error}")
+
+
+def spans(column: Sequence[str]) -> list[tuple[str, int, int]]:
+    """Each label of a bracketed column with its first token and its end, in order of opening.
+
+    >>> spans(["(ARG0*", "*)", "(V*)", "*"])
+    [('ARG0', 0, 2), ('V', 2, 3)]
+    """
+    found: list[tuple[str, int, int]] = []
+    unclosed: list[int] = []
+    for token, cell in enumerate(column):
+        if cell == "*":
+            continue
+        match = _CELL.fullmatch(cell)
+        if not match:
+            raise InputError(f"“{cell}” is not a bracketed label")
+        for label in match[1].split("(")[1:]:
+            unclosed.append(len(found))
+            found.append((label, token, token))
+        for _ in match[2]:
+            if not unclosed:
+                raise InputError(f"the bracket at word {token} closes nothing")
+            index = unclosed.pop()
+            found[index] = (*found[index][:2], token + 1)
+    if unclosed:
+        raise InputError(f"the bracket of {found[unclosed[-1]][0]} is never closed")
+    return found
+
+
+def _blocks(path: Path) -> Iterator[tuple[int, dict[str, str], list[list[str]]]]:
+    comments: dict[str, str] = {}
+    rows: list[list[str]] = []
+    first = 0
+    for number, line in numbered_lines(path):
+        line = line.lstrip(" \t")
+        cells = [] if line.startswith("#") else line.split()
+        if cells and (len(cells) < _FIRST_PROPOSITION or not cells[2].isdecimal()):
+            cause = "expected document, part, word number, word, tag, tree, lemma and roleset"
+            raise InputError(cause, path, number)
+        # Word numbers tell the sentences apart, so blank lines may be missing or doubled.
+        if rows and (line.startswith("#") or (cells and int(cells[2]) <= int(rows[-1][2]))):
+            yield first, comments, rows
+            comments, rows = {}, []
+        if cells:
+            first = first if rows else number
+            rows.append(cells)
+            if len(rows) > MAX_WORDS:
+                raise InputError(f"more than the limit of {MAX_WORDS:,} words", path, first)
+        elif comment := _COMMENT.fullmatch(line):
+            comments[comment[1].lower()] = comment[2]
+    if rows:
+        yield first, comments, rows
+
+
+def _sentence(comments: dict[str, str], rows: list[list[str]]) -> Sentence:
+    if len({len(row) for row in rows}) > 1:
+        raise InputError("the lines of this sentence differ in their number of columns")
+    try:
+        given = json.loads(comments["text_json"]) if "text_json" in comments else None
+        key = Key.parse(comments["key"].strip()) if "key" in comments else Key("", 0)
+    except ValueError:
+        raise InputError("the comments above this sentence are damaged") from None
+    text, offsets = _locate(str(given or comments.get("text", "")), rows) or _detokenise(rows)
+    source = _source(comments.get("source", "gold").strip())
+    columns = list(zip(*rows, strict=True))[_FIRST_PROPOSITION:]
+    propositions = (
+        _proposition(column, rows, offsets, source)
+        for column in columns
+        if any(map(_VERB.search, column))
+    )
+    language = comments.get("language", "").strip()
+    return Sentence(
+        comments.get("sent_id", "").strip(),
+        text,
+        cast(Language, language) if language in get_args(Language) else "en",
+        key.document,
+        key.position,
+        annotation=tuple(filter(None, propositions)),
+    )
+
+
+def _proposition(
+    column: Sequence[str], rows: list[list[str]], offsets: list[Span], default: Source
+) -> Proposition | None:
+    verb: Proposition | None = None
+    arguments: list[AnnotatedSpan] = []
+    for label, first, end in spans(column):
+        left, _, right = label.partition("=")
+        (written, source), (second, second_source) = _marked(left, default), _marked(right, default)
+        name = re.sub(r"\bA(?=\d|M-)", "ARG", (written or "").upper()).removesuffix("-DSP")
+        span = offsets[first][0], offsets[end - 1][1]
+        if name == "V" and not verb:
+            at = next((at for at in range(first, end) if rows[at][_LEMMA] != "-"), first)
+            if rows[at][_TAG].upper().startswith(("NN", "JJ")):
+                return None
+            lemma = rows[at][_WORD].lower() if rows[at][_LEMMA] == "-" else rows[at][_LEMMA]
+            sense = rows[at][_ROLESET]
+            roleset = None if sense in _MISSING else sense if "." in sense else f"{lemma}.{sense}"
+            verb = Proposition(lemma, offsets[at], roleset, second, source=second_source)
+        elif name not in ("V", "C-V") and not name.startswith(("R-", "LINK")):
+            plain = name.removeprefix("C-")
+            earlier = [at for at, each in enumerate(arguments) if each.propbank == plain]
+            if name != plain and earlier:
+                whole = arguments[earlier[-1]]
+                arguments[earlier[-1]] = replace(whole, spans=(*whole.spans, span))
+            else:
+                other = second_source if second is not None and second_source != source else None
+                arguments.append(AnnotatedSpan((span,), written and plain, second, source, other))
+    return verb and replace(verb, arguments=tuple(arguments))
+
+
+def _marked(text: str, default: Source) -> tuple[str | None, Source]:
+    """A label and its source. A missing one with a source says that there is no label."""
+    value, _, source = text.partition(":")
+    if source:
+        return NO_LABEL if value in _MISSING else value, _source(source)
+    return None if value in _MISSING else value, default
+
+
+def _source(text: str) -> Source:
+    if text.lower() not in get_args(Source):
+        raise InputError(f"the source “{text}” is not model, gold or user")
+    return cast(Source, text.lower())
+
+
+def _locate(text: str, rows: list[list[str]]) -> tuple[str, list[Span]] | None:
+    """Where each word is in the text of the comment, if they all are."""
+    offsets, end = [], 0
+    for row in rows:
+        start = text.find(row[_WORD], end)
+        if start < 0:
+            return None
+        end = start + len(row[_WORD])
+        offsets.append((start, end))
+    return text, offsets
+
+
+def _detokenise(rows: list[list[str]]) -> tuple[str, list[Span]]:
+    """Penn Treebank tokens as running text, which is what parsers expect."""
+    text, offsets, glued = "", [], True
+    for row in rows:
+        word = _ESCAPES.get(row[_WORD].upper(), row[_WORD])
+        hyphen = row[_TAG] == "HYPH"
+        if not (glued or hyphen or _JOINS_LEFT.fullmatch(word)):
+            text += " "
+        offsets.append((len(text), len(text) + len(word)))
+        text += word
+        glued = hyphen or word in ("(", "[", "{", "“", "$")
+    return text, offsets

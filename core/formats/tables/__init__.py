@@ -1,0 +1,1 @@
+"""CSV and TSV: a row for each argument, made to pass through a spreadsheet."""

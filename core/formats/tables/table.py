@@ -1,0 +1,207 @@
+"""Reading a CSV or TSV table that thetamap exported, after it has been through a spreadsheet.
+
+It may be re-sorted, have another separator, or have a title above the header.
+"""
+
+import csv
+import re
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from thetamap.core.errors import InputError
+from thetamap.core.files import numbered_lines
+from thetamap.core.formats import ReadOptions, jsonl
+from thetamap.core.formats.keys import Key
+from thetamap.core.formats.tables.table_writer import COLUMNS, EDITABLE, needs_guard, write
+from thetamap.core.records import Sentence, Span
+
+__all__ = [
+    "Row",
+    "as_exported",
+    "has_own_columns",
+    "is_changed",
+    "is_edited",
+    "is_table",
+    "key_of",
+    "number",
+    "read",
+    "rows",
+    "write",
+]
+
+Row = dict[str, str]
+
+_TITLE_LINES = 50
+_HEADER_BYTES = 20_000
+
+
+def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
+    """The labels of a table, as sentences with one reading that has no MRS."""
+    sentences: dict[tuple[str, int], tuple[int, Row, dict[str, jsonl.Record]]] = {}
+    for line, row in rows(path):
+        try:
+            key = key_of(row)
+            verbs = sentences.setdefault(key[:2], (line, row, {}))[2]
+            verb = verbs.setdefault(key.verb, _verb_record(row, key))
+            if row.get("class", "") != as_exported(row).get("class", row.get("class", "")):
+                verb |= _label_record(row, "class")
+            if key.argument:
+                verb["arguments"].append(_argument_record(row, key))
+        except InputError as error:
+            raise InputError(error.cause, path, line) from None
+    for (document, position), (line, row, verbs) in sentences.items():
+        record = {
+            "id": re.sub(r"^(\d+)\.0$", r"\1", row.get("id", "")),
+            "text": row.get("text", ""),
+            "language": row.get("language", "").lower() or "en",
+            "document": document,
+            "position": position,
+            "parses": [{"source": row.get("parser") or "file", "predicates": list(verbs.values())}],
+        }
+        try:
+            yield jsonl.from_record(record)
+        except InputError as error:
+            raise InputError(error.cause, path, line) from None
+
+
+def rows(path: Path) -> Generator[tuple[int, Row], None, None]:
+    """Each row that is not empty, with its line number, under lower-case column names."""
+    lines = (f"{line}\n" for _, line in numbered_lines(path))
+    start = list(islice(lines, _TITLE_LINES))
+    skipped, delimiter = _find_header(start, path)
+    spaced = f"{delimiter} " in start[skipped]
+    reader = csv.reader(chain(start[skipped:], lines), delimiter=delimiter, skipinitialspace=spaced)
+    try:
+        names = _names(next(reader))
+        if twice := [name for name in ("key", *EDITABLE) if names.count(name) > 1]:
+            raise InputError(f"two columns are called “{twice[0]}”", path, skipped + 1)
+        for cells in reader:
+            line = skipped + reader.line_num
+            if any(cell.strip() for cell in cells[len(names) :]):
+                raise InputError("this row has more cells than the header has", path, line)
+            if any(cell.strip() for cell in cells) and _names(cells) != names:
+                yield line, {n: _value(n, cell) for n, cell in zip(names, cells, strict=False)}
+    except csv.Error as error:
+        raise InputError(f"not a valid table: {error}", path, skipped + reader.line_num) from None
+
+
+def key_of(row: Row) -> Key:
+    try:
+        return Key.parse(row.get("key", ""))
+    except ValueError:
+        cause = f"“{row['key']}” is not a key" if row.get("key") else "this row has no key"
+        raise InputError(f"{cause}. Keep the column “key” as it was exported") from None
+
+
+def as_exported(row: Row) -> Row:
+    """What the editable cells held when the row was written, if it still says."""
+    values = row.get("exported", "").split("|", len(EDITABLE) - 1)
+    return dict(zip(EDITABLE, values, strict=True)) if len(values) == len(EDITABLE) else {}
+
+
+def is_changed(row: Row) -> bool:
+    """Whether a person may have changed it since it was written."""
+    before = as_exported(row)
+    return not before or any(row.get(name, value) != value for name, value in before.items())
+
+
+def is_table(path: Path) -> bool:
+    """Whether it has the header of one of ours, whatever a spreadsheet has saved it as."""
+    try:
+        with path.open("rb") as stream:  # Without its zero bytes, UTF-16 has the same header.
+            start = stream.read(_HEADER_BYTES).replace(b"\0", b"").decode("ascii", "ignore")
+        _find_header(start.splitlines(), path)
+    except (InputError, OSError):
+        return False
+    return True
+
+
+def has_own_columns(path: Path) -> bool:
+    """Whether a person has added a column, which no import takes."""
+    with suppress(InputError), closing(rows(path)) as stream:
+        return bool(next(stream, (0, {}))[1].keys() - {"", *COLUMNS})
+    return False
+
+
+def is_edited(path: Path) -> bool:
+    try:
+        return any(is_changed(row) for _, row in rows(path))
+    except InputError:  # It is not as it was written.
+        return True
+
+
+def _value(name: str, cell: str) -> str:
+    cell = cell.removeprefix("'") if needs_guard(cell) else cell
+    return cell if name == "text" else cell.strip()
+
+
+def _names(cells: list[str]) -> list[str]:
+    return [re.sub(r"[\s-]+", "_", cell.strip(' \t"\xa0').lower()) for cell in cells]
+
+
+def _find_header(lines: list[str], path: Path) -> tuple[int, str]:
+    for at, line in enumerate(lines):
+        for delimiter in ",;\t|":
+            names = _names(line.rstrip("\n").split(delimiter))
+            if "key" in names and set(names) & set(EDITABLE):
+                return at, delimiter
+    cause = "no header has the column “key” and one of class, propbank and role"
+    raise InputError(f"not a table that thetamap exported: {cause}", path)
+
+
+def _verb_record(row: Row, key: Key) -> jsonl.Record:
+    return {
+        "lemma": row.get("lemma", ""),
+        "name": row.get("predicate", ""),
+        "span": _span(row, "verb_"),
+        "node": _node(key.verb),
+        "arguments": [],
+        "status": row.get("status", "").lower() or "new",
+        "comment": row.get("comment", ""),
+        "successor": row.get("successor") or None,
+        **_label_record(row, "class"),
+    }
+
+
+def _argument_record(row: Row, key: Key) -> jsonl.Record:
+    return {
+        "slot": row.get("slot", ""),
+        "filler": row.get("head", ""),
+        "node": _node(key.argument),
+        "head": _span(row, "head_"),
+        "span": _span(row, ""),
+        **_label_record(row, "propbank"),
+        **_label_record(row, "role"),
+    }
+
+
+def _label_record(row: Row, name: str) -> dict[str, Any]:
+    value = row.get(name, "")
+    changed = value != as_exported(row).get(name, value)
+    return {
+        name: value or None,
+        f"{name}_source": "user" if changed else row.get(f"{name}_source", "").lower() or None,
+        f"{name}_probability": number(row, f"{name}_probability"),
+    }
+
+
+def _span(row: Row, prefix: str) -> Span | None:
+    start, end = number(row, f"{prefix}start"), number(row, f"{prefix}end")
+    return None if start is None or end is None else (int(start), int(end))
+
+
+def _node(key: str) -> int | None:
+    match = re.match(r"n(\d+)", key)
+    return int(match[1]) if match else None
+
+
+def number(row: Row, name: str) -> float | None:
+    text = row.get(name, "")
+    if text.lower() in ("", "-", "na", "n/a", "nan", "null", "none"):
+        return None
+    if match := re.fullmatch(r"\+?(\d{0,9}[.,]?\d+(?:[eE]-\d+|[eE]\+?0?\d)?)\s*(%?)", text):
+        return float(match[1].replace(",", ".")) / (100 if match[2] else 1)
+    raise InputError(f"{name} is “{text}”, which is not a number")

@@ -1,0 +1,1 @@
+"""General methods of machine learning. Nothing here knows about language."""

@@ -1,0 +1,1 @@
+"""Discrete Bayesian networks: exact inference, MCMC, and learning from rows with gaps."""

@@ -1,0 +1,1 @@
+"""Building the lexicon tables in ``resources/`` from their public sources."""

@@ -1,0 +1,1 @@
+"""The built-in parser: `tagging`, `linking` and `search` on the scores of a neural `model`."""

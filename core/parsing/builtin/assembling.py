@@ -1,0 +1,92 @@
+"""From a tagging and the linker's scores to a whole analysis, with spans and properties."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+import numpy as np
+
+from thetamap.core.graph import split_predicate
+from thetamap.core.parsing.builtin.constraints import NEVER, required_roles
+from thetamap.core.parsing.builtin.inventory import INDEX, START, TOP, Scores
+from thetamap.core.parsing.builtin.linking import Linking, Slot
+from thetamap.core.parsing.builtin.model import ParserModel, RowScores
+from thetamap.core.parsing.builtin.nodes import Analysis, AnchoredNode
+from thetamap.core.parsing.builtin.possibilities import Possibilities
+from thetamap.core.parsing.builtin.spans import Spans
+from thetamap.core.parsing.builtin.tagging import Tagging
+from thetamap.core.tokens import TextToken, spell
+
+
+@cache
+def _agreement(sorts: tuple[str, ...]) -> Scores:
+    """What each sort earns, in right properties less wrong ones, if another is the true one."""
+    properties = [
+        {sort[0:1], *zip(sort.split()[1::2], sort.split()[2::2], strict=True)} for sort in sorts
+    ]
+    return np.array([[len(a & b) - 0.47 * len(a) for a in properties] for b in properties], "f")
+
+
+@cache
+def _is_quantifier(predicate: str) -> bool:
+    return split_predicate(predicate)[1] == "q" or predicate.endswith(("_q", "_q_i"))
+
+
+class Assembler:
+    """Holds what does not depend on the links: predicates and their variables."""
+
+    def __init__(
+        self, model: ParserModel, tokens: Sequence[TextToken], tagging: Tagging, scores: RowScores
+    ) -> None:
+        self._model, self._tokens, self.scores = model, tokens, scores
+        self.tagging = tagging
+        rows = list(tagging.nodes())
+        self.anchors = [-1, *(token for token, _, _ in rows)]
+        """The token of each row."""
+        self.predicates = {
+            row: word.predicate if symbol[0] in "*/" else symbol
+            for row, (_, symbol, word) in enumerate(rows, 1)
+            if symbol
+        }
+        names = model.inventory.sorts
+        earnings = np.einsum("ij,jk->ik", np.exp(scores.sorts), _agreement(tuple(names)))
+        earnings[:, [0, names.index("q")]] = NEVER
+        best = earnings.argmax(1).tolist()
+        self._sorts = {
+            row: "q" if _is_quantifier(predicate) else names[best[row]]
+            for row, predicate in self.predicates.items()
+        }
+        if not any(sort != "q" for sort in self._sorts.values()):
+            row = min(self.predicates)
+            self.predicates[row], self._sorts[row] = "unknown", "e"
+        self.possible = Possibilities(model, scores, self.predicates, self._sorts)
+
+    def link(self, forced: Mapping[Slot, int]) -> Linking:
+        return Linking(self.possible, self.anchors, forced)
+
+    def analysis(self, linking: Linking) -> Analysis:
+        inventory = self._model.inventory
+        positions = {row: position for position, row in enumerate(self.possible.types)}
+        binders = (self.scores.binders[:, 1:].argmax(1) + 1).tolist()
+        spans = Spans(self.scores.pointers[START:], self.anchors, linking.links)
+        nodes = []
+        for row, kind in self.possible.types.items():
+            first, last = spans.of_node(row, self.predicates[row])
+            node = AnchoredNode(
+                self.predicates[row], self.anchors[row], (first, last), self._sorts[row]
+            )
+            if kind == "x" and row not in self.possible.bindings.values():
+                node.binder = inventory.binders[binders[row]]
+                node.binder_stretch = spans.of_binder(row, node.binder)
+            if node.predicate in inventory.constants:
+                words = spell(self._tokens[first : last + 1])
+                usual = (
+                    words.capitalize() if node.predicate == "named" and words.islower() else words
+                )
+                node.constant = inventory.constants[node.predicate].get(words.lower(), usual)
+            node.unfilled = required_roles(inventory.roles.get(node.predicate, ""))
+            nodes.append(node)
+        for (channel, row), (target, label) in linking.links.items():
+            if row:
+                nodes[positions[row]].links[channel] = positions[target], label
+        top, index = (positions[linking.links[channel, 0][0]] for channel in (TOP, INDEX))
+        return Analysis(nodes, top, index)
