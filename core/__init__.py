@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from thetamap.core.english.evaluation.evaluator import evaluate
     from thetamap.core.english.training.trainer import TrainOptions
     from thetamap.core.errors import InputError, ThetamapError
-
+    from thetamap.core.formats.networkx_graph import to_networkx
 __all__ = [
     "InputError",
     "ThetamapError",
@@ -25,6 +25,7 @@ __all__ = [
     "network",
     "read",
     "to_dataframe",
+    "to_networkx",
     "train",
     "write",
 ]
@@ -33,6 +34,7 @@ _HOMES = {
     "ThetamapError": "errors",
     "TrainOptions": "english.training.trainer",
     "evaluate": "english.evaluation.evaluator",
+    "to_networkx": "formats.networkx_graph",
 }
 
 

@@ -11,8 +11,11 @@ from thetamap.core import formats, outputs
 from thetamap.core.files import is_project, split_projects
 from thetamap.core.pipeline import labelling
 from thetamap.core.pipeline.batches import label_stream
-from thetamap.core.pipeline.engine import Engine, Settings, shared_engine
+from thetamap.core.pipeline.engine import Engine, shared_engine
+from thetamap.core.provenance import without_annotation
 from thetamap.core.records import Language, Sentence
+from thetamap.core.schemes import Layer, all_layers
+from thetamap.core.settings import Settings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -93,19 +96,23 @@ def label_files(
 
         sentences = annotate(sentences, list(map(Path, annotation)))
     labelled = label_stream(sentences, chosen, jobs, scheduler)
-    labelled = labelled if annotation else map(labelling.without_annotation, labelled)
+    labelled = labelled if annotation else map(without_annotation, labelled)
     return Stream(labelled, paths, chosen)
 
 
-def to_dataframe(sentences: Iterable[Sentence]) -> "pd.DataFrame":
+def to_dataframe(sentences: Iterable[Sentence], layers: Sequence[Layer] = ()) -> "pd.DataFrame":
     """A row for each argument of each first reading, with the columns of the CSV export."""
     import pandas as pd
 
-    from thetamap.core.formats.tables.table_writer import COLUMNS, rows_of
+    from thetamap.core.formats.tables.table_writer import columns, rows_of
 
-    table = pd.DataFrame(chain.from_iterable(map(rows_of, sentences)), columns=list(COLUMNS))
-    offsets = {name: "Int64" for name in COLUMNS if name.endswith(("start", "end"))}
-    return table.astype({"key": str, **offsets}).drop(columns="exported")
+    layers = all_layers(layers)
+    names = [name for name in columns(layers) if not name.endswith("exported")]
+    table = pd.DataFrame(
+        (row for each in sentences for row in rows_of(each, layers)), columns=names
+    )
+    offsets = {name: "Int64" for name in names if name.rpartition("_")[2] in ("start", "end")}
+    return table.astype({"key": str, **offsets})
 
 
 def write(sentences: Iterable[Sentence], path: AnyPath, force: bool = False) -> None:
@@ -146,4 +153,4 @@ def train(
 
 def network(verb: str, model: AnyPath | None = None) -> Any:
     """An English verb's network, as a ``pgmpy.models.DiscreteBayesianNetwork``."""
-    return Engine(Settings(Path(model) if model else None)).network(verb).to_pgmpy()
+    return Engine(Settings(Path(model) if model else None)).labeller("en").network(verb).to_pgmpy()

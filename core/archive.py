@@ -4,8 +4,9 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -20,17 +21,79 @@ _MAX_BYTES = 2**30
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError)
 
 
+Arrays = Mapping[str, NDArray[Any]]
+SchemeId = tuple[str, int]
+"""The name and version of a label scheme."""
+
+
+@dataclass
+class Contents:
+    """What a file holds. A migration changes it in place."""
+
+    version: int
+    scheme: SchemeId | None
+    data: Any
+    arrays: dict[str, NDArray[Any]]
+
+
+Migration = Callable[[Contents], None]
+
+
+@dataclass(frozen=True)
+class ModelFormat:
+    """How one kind of labelling model is stored.
+
+    Whenever what it stores changes, or its scheme's version does, add a migration.
+    """
+
+    kind: str
+    scheme: SchemeId
+    migrations: tuple[Migration, ...]
+    """From version 1 to 2, from 2 to 3, and so on."""
+
+    @property
+    def version(self) -> int:
+        return len(self.migrations) + 1
+
+    def write(self, path: Path, data: Any, arrays: Arrays) -> None:
+        write_archive(path, self.kind, self.version, data, arrays, scheme=self.scheme)
+
+    @contextmanager
+    def read(self, path: Path) -> Iterator[tuple[Any, dict[str, NDArray[Any]]]]:
+        """As `read_archive`, but brought up to date. A model of another scheme is refused."""
+        with _contents(path, self.kind, self.version) as contents:
+            for migrate in self.migrations[contents.version - 1 :]:
+                migrate(contents)
+            if contents.scheme != self.scheme:
+                theirs, ours = (
+                    "{}, version {}".format(*e or ()) for e in (contents.scheme, self.scheme)
+                )
+                raise InputError(f"its labels are those of {theirs}, not of {ours}", path)
+            yield contents.data, contents.arrays
+
+
+def labelled_in(scheme: SchemeId) -> Migration:
+    """The migration from version 1, which did not record its scheme."""
+
+    def migrate(contents: Contents) -> None:
+        contents.scheme = scheme
+
+    return migrate
+
+
 def write_archive(
     path: Path,
     kind: str,
     version: int,
     data: Any,
-    arrays: Mapping[str, NDArray[Any]],
+    arrays: Arrays,
     compress: bool = True,
+    scheme: SchemeId | None = None,
 ) -> None:
     """Write whole or not at all. Equal contents give equal bytes."""
+    header = {"kind": kind, "version": version} | ({"scheme": scheme} if scheme else {})
     members = {
-        _HEADER: json.dumps({"kind": kind, "version": version}).encode(),
+        _HEADER: json.dumps(header).encode(),
         "data.json": json.dumps(data, separators=(",", ":")).encode(),
     }
     for name, array in arrays.items():
@@ -55,6 +118,12 @@ def read_archive(
 ) -> Iterator[tuple[Any, dict[str, NDArray[Any]]]]:
     """Yield the data and the arrays. Build the model inside the block, so that contents
     of the wrong shape are reported as damage."""
+    with _contents(path, kind, version) as contents:
+        yield contents.data, contents.arrays
+
+
+@contextmanager
+def _contents(path: Path, kind: str, version: int) -> Iterator[Contents]:
     with _opened(path) as archive:
         header = json.loads(archive.read(_HEADER))
         if header["kind"] != kind:
@@ -66,7 +135,8 @@ def read_archive(
             for name in archive.namelist()
             if name.endswith(".npy")
         }
-        yield json.loads(archive.read("data.json")), arrays
+        scheme = tuple(header["scheme"]) if "scheme" in header else None
+        yield Contents(header["version"], scheme, json.loads(archive.read("data.json")), arrays)
 
 
 @contextmanager

@@ -10,6 +10,10 @@ def silent(stage: str, done: int, total: int | None) -> None:
     """The progress callback of callers who do not care."""
 
 
+Waiting = Callable[[], None]
+"""Called several times a second by work that has no steps to count. It may raise to stop it."""
+
+
 def counted(number: int, noun: str) -> str:
     """
     >>> counted(1, "verb"), counted(2500, "verb")

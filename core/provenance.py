@@ -4,9 +4,8 @@ Column formats hold labels as spans, so a reader gives them all as a sentence's 
 with its source. In an export of ours, most of them are a model's.
 """
 
-from collections.abc import Iterable
-
 from thetamap.core.records import (
+    ADDED,
     AnnotatedSpan,
     Argument,
     Label,
@@ -14,8 +13,8 @@ from thetamap.core.records import (
     Proposition,
     Sentence,
     Source,
-    Span,
     replace,
+    starts_in,
 )
 
 
@@ -61,7 +60,7 @@ def without_predictions(sentence: Sentence) -> Sentence:
 def without_annotation(sentence: Sentence) -> Sentence:
     """The sentence with the model's labels in place of a corpus's. A person's stay."""
 
-    def predicted(label: Label) -> Label:
+    def predicted(_: str, label: Label) -> Label:
         return label if label.gold is None or label.model is None else replace(label, gold=None)
 
     if not any(parse.predicates for parse in sentence.parses):
@@ -70,14 +69,14 @@ def without_annotation(sentence: Sentence) -> Sentence:
     for parse in sentence.parses:
         predicates = (
             replace(
-                each,
-                verb_class=predicted(each.verb_class),
+                each.map_labels(predicted),
                 arguments=tuple(
-                    replace(a, propbank=predicted(a.propbank), role=predicted(a.role))
+                    a.map_labels(predicted)
                     for a in each.arguments
                     # In a clause, what the model gives no role is an argument only by annotation.
                     if not parse.syntax or a.propbank.model or is_decided(a)
                 ),
+                observed=(),
             )
             for each in parse.predicates
         )
@@ -86,7 +85,8 @@ def without_annotation(sentence: Sentence) -> Sentence:
 
 
 def is_decided(argument: Argument) -> bool:
-    return argument.added or "user" in (argument.propbank.source, argument.role.source)
+    """Whether a person added it or gave it a label."""
+    return argument.added or any(each.user is not None for each in argument.labels().values())
 
 
 def with_unaligned_decisions(sentence: Sentence) -> Sentence:
@@ -97,7 +97,7 @@ def with_unaligned_decisions(sentence: Sentence) -> Sentence:
     first, *others = sentence.parses
     verbs = list(first.predicates)
     for proposition in decided:
-        at = next((n for n, v in enumerate(verbs) if _starts_in(v.span, [proposition.span])), None)
+        at = next((n for n, v in enumerate(verbs) if starts_in(v.span, [proposition.span])), None)
         if at is None:
             at = sum((verb.span or (0, 0)) < proposition.span for verb in verbs)
             verb_class = with_opinion(Label(), proposition.verb_class, proposition.source)
@@ -108,7 +108,7 @@ def with_unaligned_decisions(sentence: Sentence) -> Sentence:
             _argument_of(span, sentence.text)
             for span in proposition.arguments
             if "user" in span.sources and span.spans
-            if not any(_starts_in(head, span.spans) for head in heads)
+            if not any(starts_in(head, span.spans) for head in heads)
         )
         verbs[at] = replace(verb, arguments=(*verb.arguments, *added))
     return replace(sentence, parses=(replace(first, predicates=tuple(verbs)), *others))
@@ -118,12 +118,8 @@ def _sources(proposition: Proposition) -> set[Source]:
     return {proposition.source, *(each for span in proposition.arguments for each in span.sources)}
 
 
-def _starts_in(word: Span | None, spans: Iterable[Span]) -> bool:
-    return word is not None and any(start <= word[0] < end for start, end in spans)
-
-
 def _argument_of(annotated: AnnotatedSpan, text: str) -> Argument:
     start, end = annotated.spans[0]
     word = text[start:end].partition(" ")[0]
-    argument = Argument("added", word.lower(), (start, start + len(word)), (start, end), added=True)
+    argument = Argument(ADDED, word.lower(), (start, start + len(word)), (start, end), added=True)
     return with_span_labels(argument, annotated)

@@ -4,14 +4,15 @@ Projects store them by field name, so renaming a field needs a project migration
 Make a changed copy with `replace`.
 """
 
-from typing import Literal
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from thetamap.core.syntax import Syntax
+from thetamap.core.syntax import Record, Syntax
 
 __all__ = [
+    "ADDED",
     "NO_LABEL",
     "AnnotatedSpan",
     "Argument",
@@ -24,11 +25,23 @@ __all__ = [
     "Source",
     "Span",
     "Status",
+    "overlap",
     "replace",
+    "starts_in",
 ]
 
 Span = tuple[int, int]
 """Code points of a sentence's text, end exclusive."""
+
+
+def starts_in(word: Span | None, spans: Iterable[Span]) -> bool:
+    return word is not None and any(start <= word[0] < end for start, end in spans)
+
+
+def overlap(one: Span | None, other: Span | None) -> bool:
+    return bool(one and other and one[0] < other[1] and other[0] < one[1])
+
+
 Source = Literal["model", "gold", "user"]
 Language = Literal["en", "es", "ca"]
 Status = Literal["new", "accepted", "flagged", "rejected"]
@@ -36,12 +49,11 @@ Status = Literal["new", "accepted", "flagged", "rejected"]
 NO_LABEL = ""
 """The opinion that there is no label, as opposed to None, which is no opinion."""
 
+ADDED = "added"
+"""The slot of an argument that a person added, if the grammar has no name for it."""
 
-class _Record(Struct, frozen=True, omit_defaults=True, gc=False):
-    pass
 
-
-class Label(_Record, frozen=True):
+class Label(Record, frozen=True):
     """Prediction, annotation and a person's decision, side by side.
 
     >>> label = Label(model="Theme", probability=0.7, user="Patient")
@@ -70,18 +82,58 @@ class Label(_Record, frozen=True):
             return self.user or None
         return (self.model if self.gold is None else self.gold) or None
 
-    @property
-    def disagrees(self) -> bool:
-        """Whether prediction and annotation both exist, and differ."""
-        if self.gold is None or self.model is None:
-            return False
-        # CoNLL-2009 often gives just the group of an AnCora class: A2 for A21.
-        is_group = len(self.gold) == 2 and self.gold[0].isalpha()
-        return self.gold != (self.model[:2] if is_group else self.model)
+
+_UNLABELLED = Label()
 
 
-class Argument(_Record, frozen=True):
+class Labelled(Record, frozen=True):
+    """A verb or an argument. It has a label on each layer, by the layer's name in its scheme.
+
+    >>> verb = Predicate("melt").with_label("aspect", Label(user="telic"))
+    >>> verb.label("aspect").value, verb.label("class") is verb.verb_class, list(verb.labels())
+    ('telic', True, ['class', 'aspect'])
+    """
+
+    FIELDS: ClassVar[dict[str, str]]
+    """The layers that have a field of their own. The others are kept in `other_labels`."""
+
+    if TYPE_CHECKING:  # As a field here, it would come before those that subclasses require.
+
+        @property
+        def other_labels(self) -> tuple[tuple[str, Label], ...]: ...
+
+    def label(self, layer: str) -> Label:
+        if field := self.FIELDS.get(layer):
+            own: Label = getattr(self, field)
+            return own
+        return self.labels().get(layer, _UNLABELLED)
+
+    def labels(self) -> dict[str, Label]:
+        own = {layer: getattr(self, field) for layer, field in self.FIELDS.items()}
+        return own | dict(self.other_labels)
+
+    def with_label(self, layer: str, label: Label) -> Self:
+        if field := self.FIELDS.get(layer):
+            return replace(self, **{field: label})
+        others = (self.labels() | {layer: label}).items()
+        kept = (each for each in others if each[0] not in self.FIELDS and each[1] != _UNLABELLED)
+        return replace(self, other_labels=tuple(sorted(kept)))
+
+    def map_labels(self, change: Callable[[str, Label], Label]) -> Self:
+        """With ``change(layer, label)`` in the place of each label."""
+        changed = self
+        for layer, field in self.FIELDS.items():
+            if (new := change(layer, old := getattr(self, field))) is not old:
+                changed = replace(changed, **{field: new})
+        for layer, old in self.other_labels:
+            changed = changed.with_label(layer, change(layer, old))
+        return changed
+
+
+class Argument(Labelled, frozen=True):
     """A filled slot of a predicate."""
+
+    FIELDS: ClassVar = {"propbank": "propbank", "role": "role"}
 
     slot: str
     """ARG1 to ARG4, a modifier's predicate, "subject" if `understood`, or a syntactic function."""
@@ -103,10 +155,13 @@ class Argument(_Record, frozen=True):
     """Whether it is a subject that the grammar leaves open, as in "she rose to leave"."""
     added: bool = False
     """Whether a person added it."""
+    other_labels: tuple[tuple[str, Label], ...] = ()
 
 
-class Predicate(_Record, frozen=True):
+class Predicate(Labelled, frozen=True):
     """A verb in one reading, with its class and its arguments."""
+
+    FIELDS: ClassVar = {"class": "verb_class"}
 
     lemma: str
     span: Span | None = None
@@ -125,9 +180,12 @@ class Predicate(_Record, frozen=True):
     comment: str = ""
     removed: tuple[Argument, ...] = ()
     """The arguments that a person took away."""
+    other_labels: tuple[tuple[str, Label], ...] = ()
+    observed: tuple[str, ...] = ()
+    """The layers whose annotated label the model was given, and so did not predict."""
 
 
-class Parse(_Record, frozen=True):
+class Parse(Record, frozen=True):
     """One reading of a sentence."""
 
     source: str
@@ -151,7 +209,7 @@ class Parse(_Record, frozen=True):
         return [each for each in self.predicates if each.status != "rejected"]
 
 
-class AnnotatedSpan(_Record, frozen=True):
+class AnnotatedSpan(Record, frozen=True):
     """An argument as a corpus annotates it: in words, not yet tied to a slot."""
 
     spans: tuple[Span, ...]
@@ -168,7 +226,7 @@ class AnnotatedSpan(_Record, frozen=True):
         return self.source, self.role_source or self.source
 
 
-class Proposition(_Record, frozen=True):
+class Proposition(Record, frozen=True):
     """A verb as a corpus annotates it. A label that is None is missing, not absent."""
 
     lemma: str
@@ -179,7 +237,7 @@ class Proposition(_Record, frozen=True):
     source: Source = "gold"
 
 
-class Sentence(_Record, frozen=True):
+class Sentence(Record, frozen=True):
     """One input item with its readings, best first.
 
     With no parses and no error, it is text that waits for the parser.

@@ -10,11 +10,11 @@ ARGUMENT_FUNCTIONS = ("suj", "cd", "ci", "creg", "atr", "cpred", "cag", "cc", "c
 ROLELESS_FUNCTIONS = ("ao", "et", "mod", "neg", "impers", "pass", "voc")
 
 
-class _Record(Struct, frozen=True, omit_defaults=True, gc=False):
-    pass
+class Record(Struct, frozen=True, omit_defaults=True, gc=False):
+    """The base of all records: immutable, hashable, and stored without their default values."""
 
 
-class Token(_Record, frozen=True):
+class Token(Record, frozen=True):
     form: str
     lemma: str
     tag: str
@@ -27,7 +27,7 @@ class Token(_Record, frozen=True):
     """An AnCora function, or else the category of the phrase that it heads."""
 
 
-class Sibling(_Record, frozen=True):
+class Sibling(Record, frozen=True):
     """A constituent of a clause, other than its verb group and its punctuation."""
 
     function: str
@@ -46,7 +46,7 @@ class Sibling(_Record, frozen=True):
     """Other functions that it may have, where the input's relations do not tell them apart."""
 
 
-class Clause(_Record, frozen=True):
+class Clause(Record, frozen=True):
     verb: int
     """The lexical verb's token."""
     group: tuple[int, ...]
@@ -59,7 +59,7 @@ class Clause(_Record, frozen=True):
         return [each for each in self.siblings if each.function not in ROLELESS_FUNCTIONS]
 
 
-class Syntax(_Record, frozen=True):
+class Syntax(Record, frozen=True):
     """A sentence's words and clauses."""
 
     tokens: tuple[Token, ...] = ()

@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QInputDialog
 
-from thetamap.core.pipeline.engine import Choice, Layer
+from thetamap.core.labeller import Choice
 from thetamap.core.project import Place, Step, edits
-from thetamap.core.project.editing.edits import LEFT_OUT
+from thetamap.core.project.editing.edits import LEFT_OUT, Layer
 from thetamap.core.records import NO_LABEL, Argument, Label, Predicate, Sentence, Status
 from thetamap.gui.chooser import Chooser, Option
 from thetamap.gui.panes.alignment import PROPBANK, ROLE, AlignmentPane

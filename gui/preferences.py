@@ -7,8 +7,8 @@ import msgspec
 
 from thetamap.core.errors import ThetamapError
 from thetamap.core.files import replacing
-from thetamap.core.pipeline.engine import Settings
 from thetamap.core.project.storage import drafts
+from thetamap.core.settings import Settings
 
 VERSION = 1
 

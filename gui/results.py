@@ -6,9 +6,9 @@ from typing import Literal, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from thetamap.core.pipeline.engine import Layer
 from thetamap.core.progress import Progress
 from thetamap.core.project import Place, search
+from thetamap.core.project.editing.edits import Layer
 from thetamap.core.project.search import review
 from thetamap.core.project.search.query import Order
 from thetamap.core.project.search.review import Question

@@ -7,6 +7,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from thetamap.core.records import Label
+from thetamap.core.schemes import SCHEMES, ancora
+from thetamap.core.schemes.propbank import MODIFIERS
 from thetamap.gui import theme
 from thetamap.gui.theme import FontName
 
@@ -20,25 +22,6 @@ _STATUS_MARKS = {
     "rejected": ("✕", "muted"),
     "removed": ("✕", "faint"),
     "error": ("!", "bad"),
-}
-_MODIFIERS = {
-    "ARGM-ADJ": "adjectival",
-    "ARGM-ADV": "any other adverbial",
-    "ARGM-CAU": "cause",
-    "ARGM-COM": "companion",
-    "ARGM-DIR": "direction",
-    "ARGM-DIS": "discourse marker",
-    "ARGM-EXT": "extent",
-    "ARGM-GOL": "goal",
-    "ARGM-LOC": "place",
-    "ARGM-MNR": "manner",
-    "ARGM-MOD": "modal",
-    "ARGM-NEG": "negation",
-    "ARGM-PRD": "secondary predication",
-    "ARGM-PRP": "purpose",
-    "ARGM-PRR": "a light verb’s noun",
-    "ARGM-REC": "reciprocal or reflexive",
-    "ARGM-TMP": "time",
 }
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextSingleLine
 
@@ -82,9 +65,8 @@ def status_mark(status: str) -> Run:
 
 def meaning(name: str | None) -> str:
     """What one of PropBank's modifiers, or of AnCora's abbreviations, stands for."""
-    from thetamap.core.ancora.labels import describe
 
-    return _MODIFIERS.get(name, "") or describe(name) if name else ""
+    return MODIFIERS.get(name, "") or ancora.describe(name) if name else ""
 
 
 def percent(probability: float | None) -> str:
@@ -102,7 +84,12 @@ def percent(probability: float | None) -> str:
 
 def is_disputed(label: Label) -> bool:
     """Whether the annotation is what is shown, and the model says otherwise."""
-    return label.source == "gold" and label.disagrees
+    return label.source == "gold" and disagrees(label)
+
+
+def disagrees(label: Label) -> bool:
+    """Whether prediction and annotation differ by every scheme's rule for classes."""
+    return all(scheme["class"].disagrees(label) for scheme in SCHEMES.values())
 
 
 def describe(label: Label) -> str:

@@ -7,14 +7,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from thetamap.core.ancora.features.instances import Instances
-from thetamap.core.ancora.features.pool import Row, RowMaker, atoms_of, narrowed
-from thetamap.core.learning.ib1.learner import IB1, VoteOptions
-from thetamap.core.learning.ib1.values import Floats, Integers
+from thetamap.core.ancora.features.pool import RowMaker
+from thetamap.core.learning.arrays import Floats, Integers
+from thetamap.core.learning.ib1.learner import IB1
+from thetamap.core.learning.ib1.votes import VoteOptions
 from thetamap.core.learning.linear.svm import Linear, LinearDesign, fit_linear
+from thetamap.core.learning.rows import Instances, Row, atoms_of, narrowed
 from thetamap.core.progress import Progress, silent
 
-_NUDGE = 1e-9
+_TIE_BREAK = 1e-9
 
 
 class Opinions(NamedTuple):
@@ -63,8 +64,8 @@ class Classifier:
     def opinions(self, rows: Sequence[Row], progress: Progress = silent) -> Opinions:
         winners, shares = self.memory.classify(self.memory_rows(rows), progress)
         # So that the greatest share is the winner's, however IB1 broke a tie.
-        shares *= 1 - _NUDGE
-        shares[np.arange(len(rows)), winners] += _NUDGE
+        shares *= 1 - _TIE_BREAK
+        shares[np.arange(len(rows)), winners] += _TIE_BREAK
         if self.linear is None:
             return Opinions(shares, None, shares)
         linear = self.linear.probabilities(rows, self.maker.names)

@@ -6,7 +6,7 @@ import numpy as np
 
 from thetamap.core.ancora.features.clause_view import function_of
 from thetamap.core.ancora.features.instances import AnnotatedClause
-from thetamap.core.learning.ib1.values import Floats, Integers
+from thetamap.core.learning.arrays import Floats, Integers
 
 _SMOOTHING = 5
 _STRENGTH = 0.5
@@ -37,7 +37,7 @@ class Compatibility:
     ) -> tuple[Floats, Floats]:
         """What the others' opinions multiply the class's and each role's by.
 
-        The class is a star's centre and the roles its points, so one round of messages is exact.
+        Each role depends on the class alone, so one round of belief propagation is exact.
         """
         neutral = np.ones((len(verb_class), roles.shape[1]))
         fits = np.array([self._fits.get(function, neutral) for function in functions])

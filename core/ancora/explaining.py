@@ -1,27 +1,25 @@
 """From a verdict to the neighbours, features and weights that produced it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from dataclasses import replace
 
 from thetamap.core.ancora.features.clause_view import ABSENT
-from thetamap.core.ancora.features.pool import JOIN, Row, narrowed, parts_of
 from thetamap.core.ancora.verdicts import Verdict
 from thetamap.core.learning.ib1.explanation import (
-    Difference,
     LabelVotes,
-    Match,
-    Neighbour,
-    Reason,
     Share,
+    explain_votes,
 )
-from thetamap.core.learning.ib1.learner import IB1, Voter
+from thetamap.core.learning.reasons import Reason
+from thetamap.core.learning.rows import narrowed
 
-_SHARES, _REASONS = 6, 12
+_REASONS = 12
 _LEAST_SHARE = 0.005
 _NAMING = ("verb lemma", "verb form", "voice", "function", "marker", "preposition", "head lemma")
 
 
-def decision_of(verdict: Verdict, argument: int | None, title: str) -> LabelVotes:
+def explain_verdict(verdict: Verdict, argument: int | None, title: str) -> LabelVotes:
     classifier, (neighbours, linear, _) = verdict.classifier, verdict.opinions
     label = verdict.label
     shares = [
@@ -34,83 +32,16 @@ def decision_of(verdict: Verdict, argument: int | None, title: str) -> LabelVote
         for at, name in enumerate(classifier.labels)
     ]
     shares.sort(key=lambda share: (share.label != label, -share.probability))
-    rival = shares[1].label if len(shares) > 1 and shares[1].probability else None
-    shown = (
-        share
-        for share in shares[:_SHARES]
-        if share.label == rival or max(share.probability, share.neighbours) >= _LEAST_SHARE
-    )
+    shares[2:] = (e for e in shares[2:] if max(e.probability, e.neighbours) >= _LEAST_SHARE)
     [row] = classifier.memory_rows([verdict.row])
-    voters = classifier.memory.neighbours(row)
-    return LabelVotes(
-        argument,
-        title,
-        label,
-        rival,
-        tuple(shown),
-        tuple(_neighbour(each, row, classifier.features) for each in voters),
-        _matches(voters, row, classifier.features, classifier.memory.weights.tolist()),
-        _reasons(verdict, label, rival) if rival else (),
-    )
+    named = dict(zip(classifier.features, row, strict=True))
+    votes = explain_votes(classifier.memory, named, shares, argument, title, _caption)
+    return replace(votes, reasons=_reasons(verdict, label, votes.rival)) if votes.rival else votes
 
 
-def decision_by_votes(
-    memory: IB1,
-    row: Mapping[str, str],
-    argument: int | None,
-    title: str,
-    shares: Mapping[str, float],
-) -> LabelVotes:
-    """For IB1 alone. `row` names its features, and `shares` are the labels' probabilities."""
-    features, values = list(row), tuple(row.values())
-    ranked = sorted(shares, key=shares.__getitem__, reverse=True)[:_SHARES]
-    voters = memory.neighbours(values)
-    return LabelVotes(
-        argument,
-        title,
-        ranked[0],
-        next(iter(ranked[1:]), None),
-        tuple(Share(label, shares[label], shares[label], None) for label in ranked),
-        tuple(_neighbour(each, values, features) for each in voters),
-        _matches(voters, values, features, memory.weights.tolist()),
-        (),
-    )
-
-
-def _neighbour(stored: Voter, row: Row, features: Sequence[str]) -> Neighbour:
-    values: dict[str, str] = {}
-    for feature, value in zip(features, stored.values, strict=True):
-        values.update(zip(parts_of(feature), value.split(JOIN), strict=False))
+def _caption(values: Mapping[str, str]) -> str:
     naming = dict.fromkeys(values.get(name, ABSENT) for name in _NAMING)
-    differences = [
-        Difference(*each)
-        for each in zip(features, stored.values, row, stored.parts, strict=True)
-        if each[1] != each[2]
-    ]
-    return Neighbour(
-        " · ".join(value for value in naming if value not in (ABSENT, "active")),
-        stored.label,
-        stored.distance,
-        stored.vote,
-        stored.count,
-        tuple(sorted(differences, key=lambda each: -each.distance)),
-    )
-
-
-def _matches(
-    voters: Sequence[Voter], row: Row, features: Sequence[str], weights: Sequence[float]
-) -> tuple[Match, ...]:
-    total = sum(each.vote for each in voters)
-    matches = (
-        Match(
-            name,
-            value,
-            weight,
-            sum(each.vote for each in voters if each.values[at] == value) / total,
-        )
-        for at, (name, value, weight) in enumerate(zip(features, row, weights, strict=True))
-    )
-    return tuple(sorted(matches, key=lambda each: -each.weight))
+    return " · ".join(value for value in naming if value not in (ABSENT, "active"))
 
 
 def _reasons(verdict: Verdict, label: str, rival: str) -> tuple[Reason, ...]:

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 
 from thetamap.core.ancora.features.clause_view import ABSENT, ClauseView, SentenceWords, function_of
 from thetamap.core.ancora.features.lexicon import Lexicon
-from thetamap.core.ancora.features.pool import Row, RowMaker, atoms_of
+from thetamap.core.ancora.features.pool import RowMaker
 from thetamap.core.learning.linear.svm import Linear, LinearDesign, fit_linear
+from thetamap.core.learning.rows import Row, atoms_of
 from thetamap.core.progress import Progress
 from thetamap.core.records import replace
 from thetamap.core.syntax import Sibling, Syntax
@@ -25,8 +26,8 @@ _DESIGN = LinearDesign(
 )
 _MAKER = RowMaker(atoms_of(_DESIGN.features))
 _NO_LEXICON = Lexicon({})
-_TRUST = 3
-"""How many times likelier the reader's own guess is taken to be."""
+_FIRST_GUESS_ODDS = 3
+"""How many times likelier the function that the file's reader chose is taken to be."""
 
 
 def fit_functions(views: Iterable[ClauseView], progress: Progress) -> Linear | None:
@@ -74,7 +75,8 @@ def _choose(sibling: Sibling, labels: Sequence[str], opinion: Sequence[float]) -
     function = max(
         (sibling.function, *sibling.alternatives),
         key=lambda each: (
-            probabilities.get(each or ABSENT, 0) * (_TRUST if each == sibling.function else 1)
+            probabilities.get(each or ABSENT, 0)
+            * (_FIRST_GUESS_ODDS if each == sibling.function else 1)
         ),
     )
     category = sibling.category if function else "morfema"

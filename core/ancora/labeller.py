@@ -1,64 +1,71 @@
 """Labelling Spanish and Catalan clauses."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import ClassVar, NoReturn, Self
 
-from thetamap.core.ancora import labels
-from thetamap.core.ancora.explaining import decision_of
+from thetamap.core.ancora.explaining import explain_verdict
 from thetamap.core.ancora.features.clause_view import ClauseView
 from thetamap.core.ancora.functions import with_functions_chosen
-from thetamap.core.ancora.model import KIND, VERSION, AncoraModel
-from thetamap.core.ancora.predicates import in_place_of, marginals, predicate_of, syntax_of
+from thetamap.core.ancora.model import FORMAT, AncoraModel, load_model, shipped_model
+from thetamap.core.ancora.predicates import (
+    argument_at,
+    head_node,
+    in_place_of,
+    marginals,
+    predicate_of,
+    syntax_of,
+)
 from thetamap.core.ancora.verdicts import ClauseVerdicts, Verdict, class_verdicts, decide
-from thetamap.core.archive import read_archive
+from thetamap.core.archive import archive_kind
 from thetamap.core.errors import InputError
-from thetamap.core.files import resource
+from thetamap.core.labeller import Choice, Labeller
 from thetamap.core.learning.ib1.explanation import VoteExplanation
-from thetamap.core.progress import Progress, silent
+from thetamap.core.progress import Progress, Waiting, silent
 from thetamap.core.records import Language, Predicate, Sentence, replace
+from thetamap.core.schemes import ANCORA, Scheme
+from thetamap.core.settings import Settings
 
-_NAMES = {"es": "spanish", "ca": "catalan"}
 _BATCH = 1000
+_LEAST_PROBABILITY = 1e-4
+_NO_PARSER = "Spanish and Catalan need syntax: parse the text with a UD parser and give its CoNLL-U"
 
 
-def shipped_model(language: Language) -> Path:
-    if language not in _NAMES:
-        raise InputError("the memory-based models are for Spanish and Catalan")
-    return resource(f"{_NAMES[language]}.model")
+class AncoraLabeller(Labeller):
+    scheme: ClassVar[Scheme] = ANCORA
+    parses_text: ClassVar[bool] = False
+    learns: ClassVar[bool] = False
 
+    head_node = staticmethod(head_node)
+    argument_at = staticmethod(argument_at)
 
-def model_language(path: Path) -> Language:
-    with read_archive(path, KIND, VERSION) as (data, _):
-        language: Language = data["language"]
-        return language
+    def __init__(self, language: Language, settings: Settings, waiting: Waiting) -> None:
+        self._language, self._path = language, settings.model or shipped_model(language)
 
+    @classmethod
+    def of(cls, model: AncoraModel) -> Self:
+        """With a model that is in no file."""
+        labeller = cls(model.language, Settings(), lambda: None)
+        labeller.model = model
+        return labeller
 
-def load_model(path: Path) -> AncoraModel:
-    """Shared between callers, for as long as the file stays as it is."""
-    return (
-        _load(path.resolve(), path.stat().st_mtime_ns) if path.is_file() else AncoraModel.load(path)
-    )
+    @staticmethod
+    def reads_model(path: Path, language: Language) -> bool:
+        return archive_kind(path) == FORMAT.kind and load_model(path).language == language
 
+    @cached_property
+    def model(self) -> AncoraModel:
+        return load_model(self._path)
 
-@lru_cache(3)
-def _load(path: Path, modified: int) -> AncoraModel:
-    return AncoraModel.load(path)
-
-
-class AncoraLabeller:
-    """Labels with the shipped model for a language, with a model file, or with a model."""
-
-    def __init__(self, language: Language, path: Path | AncoraModel | None = None) -> None:
-        self.model = (
-            path if isinstance(path, AncoraModel) else load_model(path or shipped_model(language))
-        )
-        self._language = language
+    def parse(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        return [replace(each, error=_NO_PARSER) for each in sentences]
 
     def label(self, sentences: Sequence[Sentence], progress: Progress = silent) -> list[Sentence]:
         """Sentences without a tree come back as they are."""
+        if not any(map(syntax_of, sentences)):
+            return list(sentences)
         labelled: list[Sentence] = []
 
         def report(*_: object) -> None:
@@ -68,8 +75,53 @@ class AncoraLabeller:
             labelled.extend(self._label(sentences[start : start + _BATCH], report))
         return labelled
 
+    def refresh(self, sentence: Sentence) -> Sentence:
+        return sentence
+
+    def teach(self, lemma: str, sentences: Iterable[Sentence]) -> None:
+        """Corrections reach this model only when it is trained on them."""
+
+    def explain(self, sentence: Sentence, reading: int, predicate: Predicate) -> VoteExplanation:
+        decisions = []
+        for place, verdict in self._verdicts(sentence, predicate).items():
+            title = f"class of {predicate.lemma}"
+            if place is not None:
+                argument = predicate.arguments[place]
+                start, end = argument.span or (0, 0)
+                title = f"{argument.slot}: {sentence.text[start:end]}"
+            decisions.append(explain_verdict(verdict, place, title))
+        return VoteExplanation(tuple(decisions))
+
+    def choices(
+        self,
+        sentence: Sentence,
+        reading: int,
+        predicate: Predicate,
+        argument: int | None,
+        layer: str,
+    ) -> list[Choice]:
+        verdict = self._verdicts(sentence, predicate).get(None if layer == "class" else argument)
+        ranked = Counter(marginals(verdict, layer) if verdict else {}).most_common()
+        likely = {value: p for value, p in ranked if value and p >= _LEAST_PROBABILITY}
+        return [
+            *(Choice(value, probability, True) for value, probability in likely.items()),
+            *(Choice(e, None, False) for e in self.scheme[layer].values() if e not in likely),
+        ]
+
+    def verbs(self) -> list[str]:
+        return sorted(self.model.vocabulary.get("v", ()))
+
+    def frames(self, lemma: str) -> list[tuple[str, int]]:
+        return self.model.lexicon.frames(self.model.verb(lemma.lower()))
+
+    def network(self, lemma: str) -> NoReturn:
+        raise InputError("a memory-based model has no networks")
+
+    def close(self) -> None:
+        """There is no parser to stop."""
+
     def _label(self, sentences: Sequence[Sentence], progress: Progress) -> Iterator[Sentence]:
-        sentences = [self._settle(sentence) for sentence in sentences]
+        sentences = [self._with_functions_chosen(sentence) for sentence in sentences]
         verdicts = iter(self._decide(sentences, progress))
         for sentence in sentences:
             if syntax := syntax_of(sentence):
@@ -78,7 +130,7 @@ class AncoraLabeller:
                 sentence = _with_first_reading(sentence, predicates=predicates)
             yield sentence
 
-    def _settle(self, sentence: Sentence) -> Sentence:
+    def _with_functions_chosen(self, sentence: Sentence) -> Sentence:
         syntax, chooser = syntax_of(sentence), self.model.functions
         if not (syntax and chooser and syntax.format == "conllu"):
             return sentence
@@ -89,9 +141,9 @@ class AncoraLabeller:
         self, sentences: Sequence[Sentence], progress: Progress = silent, verb: int | None = None
     ) -> list[ClauseVerdicts]:
         verdicts = decide(self.model, _views(self.model, sentences, verb), progress)
-        if self.model.classes is None:  # Its corpus had none, as UD AnCora has not.
-            lender = load_model(shipped_model(self._language))
-            classes = class_verdicts(lender, _views(lender, sentences, verb), progress)
+        if self.model.classes is None:  # A corpus such as UD AnCora has no classes.
+            shipped = load_model(shipped_model(self._language))
+            classes = class_verdicts(shipped, _views(shipped, sentences, verb), progress)
             for each, verb_class in zip(verdicts, classes, strict=True):
                 each.verb_class = verb_class
         return verdicts
@@ -109,35 +161,6 @@ class AncoraLabeller:
                 if argument.node is not None and argument.node in by_head:
                     found[place] = by_head[argument.node]
         return found
-
-    def explain(self, sentence: Sentence, predicate: Predicate) -> VoteExplanation:
-        decisions = []
-        for place, verdict in self._verdicts(sentence, predicate).items():
-            title = f"class of {predicate.lemma}"
-            if place is not None:
-                argument = predicate.arguments[place]
-                start, end = argument.span or (0, 0)
-                title = f"{argument.slot}: {sentence.text[start:end]}"
-            decisions.append(decision_of(verdict, place, title))
-        return VoteExplanation(tuple(decisions))
-
-    def choices(
-        self,
-        sentence: Sentence,
-        predicate: Predicate,
-        argument: int | None,
-        layer: Literal["class", "role", "propbank"],
-    ) -> list[tuple[str, float | None]]:
-        """Every label of that layer, likeliest first. Those out of the question have None."""
-        verdict = self._verdicts(sentence, predicate).get(None if layer == "class" else argument)
-        likely = Counter(marginals(verdict, layer) if verdict else {}).most_common()
-        ranked: dict[str, float | None] = {name: p for name, p in likely if name and p >= 1e-4}
-        known = {"class": labels.CLASSES, "role": labels.ROLES, "propbank": labels.NUMBERS}[layer]
-        return [*ranked.items(), *((name, None) for name in known if name not in ranked)]
-
-    def frames(self, lemma: str) -> list[tuple[str, int]]:
-        """The classes and roles that training saw a verb with, and how often."""
-        return self.model.lexicon.frames(self.model.verb(lemma.lower()))
 
 
 def _with_first_reading(sentence: Sentence, **changes: object) -> Sentence:

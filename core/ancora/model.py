@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from thetamap.core.ancora.classifier import Classifier, packed, unpacked
@@ -11,12 +11,14 @@ from thetamap.core.ancora.features.clause_view import SentenceWords
 from thetamap.core.ancora.features.lemmas import own_words
 from thetamap.core.ancora.features.lexicon import Lexicon
 from thetamap.core.ancora.transfer import Translator
-from thetamap.core.archive import read_archive, write_archive
+from thetamap.core.archive import ModelFormat, labelled_in
+from thetamap.core.files import resource
 from thetamap.core.learning.linear.svm import Linear
 from thetamap.core.records import Language
+from thetamap.core.schemes import ANCORA
 from thetamap.core.syntax import Syntax
 
-KIND, VERSION = "Spanish or Catalan model", 1
+FORMAT = ModelFormat("Spanish or Catalan model", ANCORA.id, (labelled_in(("AnCora", 1)),))
 
 
 @dataclass(frozen=True)
@@ -70,11 +72,11 @@ class AncoraModel:
         if self.lessons.counts:
             data["lessons"] = self.lessons.counts
         arrays |= {f"agreement/{at}": counts for at, counts in enumerate(pairs.values())}
-        write_archive(path, KIND, VERSION, data, arrays)
+        FORMAT.write(path, data, arrays)
 
     @classmethod
     def load(cls, path: Path) -> "AncoraModel":
-        with read_archive(path, KIND, VERSION) as (data, arrays):
+        with FORMAT.read(path) as (data, arrays):
             pairs = {name: arrays[f"agreement/{at}"] for at, name in enumerate(data["agreement"])}
             return cls(
                 data["language"],
@@ -88,3 +90,17 @@ class AncoraModel:
                 data["glossary"],
                 Lexicon(data.get("lessons", {})),
             )
+
+
+def shipped_model(language: Language) -> Path:
+    return resource({"es": "spanish.model", "ca": "catalan.model"}[language])
+
+
+def load_model(path: Path) -> AncoraModel:
+    """Shared between callers, for as long as the file stays as it is."""
+    return _load(path.absolute(), path.stat().st_mtime_ns if path.is_file() else 0)
+
+
+@lru_cache(3)
+def _load(path: Path, modified: int) -> AncoraModel:
+    return AncoraModel.load(path)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import TypeVar
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from thetamap.core.ancora import labels
 from thetamap.core.ancora.features.instances import aligned
 from thetamap.core.ancora.verdicts import ClauseVerdicts, Verdict
 from thetamap.core.formats.treebanks.clauses import Dependencies, sibling_at
-from thetamap.core.learning.ib1.values import Floats
+from thetamap.core.learning.arrays import Floats
 from thetamap.core.provenance import is_decided, with_opinion, with_span_labels
 from thetamap.core.records import (
     NO_LABEL,
@@ -20,9 +21,12 @@ from thetamap.core.records import (
     Proposition,
     Sentence,
     Span,
+    overlap,
     replace,
 )
 from thetamap.core.syntax import Sibling, Syntax
+
+_Item = TypeVar("_Item", Predicate, Argument)
 
 
 def syntax_of(sentence: Sentence) -> Syntax | None:
@@ -37,6 +41,8 @@ def propositions_of(sentence: Sentence) -> dict[int, Proposition]:
 def marginals(verdict: Verdict, layer: str) -> dict[str, float]:
     """The probability of each class, each role or each number."""
     sums: dict[str, float] = {}
+    if layer not in Predicate.FIELDS | Argument.FIELDS:
+        return sums
     for label, share in zip(verdict.classifier.labels, verdict.probabilities.tolist(), strict=True):
         name = label if layer == "class" else labels.split(label)[layer == "role"]
         sums[name] = sums.get(name, 0) + share
@@ -111,9 +117,6 @@ def in_place_of(earlier: Sequence[Predicate], fresh: Sequence[Predicate]) -> tup
 
 
 def _renewed(old: Predicate, new: Predicate) -> Predicate:
-    def label(before: Label, now: Label) -> Label:
-        return with_opinion(with_opinion(now, before.gold, "gold"), before.user, "user")
-
     predicted = {each.node: each for each in new.arguments}
     for each in old.removed:
         predicted.pop(each.node, None)
@@ -122,14 +125,17 @@ def _renewed(old: Predicate, new: Predicate) -> Predicate:
         now = predicted.pop(each.node, None)
         if now or is_decided(each) or "gold" in (each.propbank.source, each.role.source):
             now = now or (each if each.added else _labelled(each, *_predicted(None), None))
-            propbank, role = label(each.propbank, now.propbank), label(each.role, now.role)
-            arguments.append(replace(each, propbank=propbank, role=role))
-    return replace(
-        old,
-        verb_class=label(old.verb_class, new.verb_class),
-        arguments=(*arguments, *predicted.values()),
-        backoff=new.backoff,
-    )
+            arguments.append(_with_predictions(each, now))
+    arguments += predicted.values()
+    return replace(_with_predictions(old, new), arguments=tuple(arguments), backoff=new.backoff)
+
+
+def _with_predictions(old: _Item, new: _Item) -> _Item:
+    for layer in new.FIELDS:
+        before = old.label(layer)
+        label = with_opinion(new.label(layer), before.gold, "gold")
+        old = old.with_label(layer, with_opinion(label, before.user, "user"))
+    return old
 
 
 def _rounded(probability: float) -> float:
@@ -156,20 +162,19 @@ def _top_within(syntax: Syntax, span: Span) -> int | None:
     """The word there that is nearest the root."""
     tokens = syntax.tokens
     for index in Dependencies(tokens).top_down:
-        word = tokens[index].span
-        if word and word[0] < span[1] and span[0] < word[1] and tokens[index].tag[:1] != "f":
+        if overlap(tokens[index].span, span) and tokens[index].tag[:1] != "f":
             return index
     return None
 
 
-def head_node(sentence: Sentence, span: Span) -> int | None:
+def head_node(sentence: Sentence, reading: int, span: Span) -> int | None:
     """The token that heads those words: a preposition's object, a clause's verb."""
     syntax = syntax_of(sentence)
     top = _top_within(syntax, span) if syntax else None
     return None if syntax is None or top is None else Dependencies(syntax.tokens).content_word(top)
 
 
-def argument_at(sentence: Sentence, predicate: Predicate, node: int) -> Argument:
+def argument_at(sentence: Sentence, reading: int, predicate: Predicate, node: int) -> Argument:
     """An unlabelled argument headed by that token, with its phrase."""
     syntax = syntax_of(sentence) or Syntax()
     clause = syntax.clause_of(predicate.node)

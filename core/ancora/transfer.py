@@ -41,12 +41,12 @@ _SOUNDS = [
 ]
 
 
-def skeleton(lemma: str) -> str:
+def cognate_key(lemma: str) -> str:
     """What cognates have in common.
 
-    >>> skeleton("organització") == skeleton("organización")
+    >>> cognate_key("organització") == cognate_key("organización")
     True
-    >>> skeleton("porta") == skeleton("puerta")
+    >>> cognate_key("porta") == cognate_key("puerta")
     True
     """
     letters = unicodedata.normalize("NFD", lemma.replace("ç", "s").replace("itz", "iz"))
@@ -120,12 +120,12 @@ class Translator:
         return {part: frozenset(lemmas) for part, lemmas in self._vocabulary.items()}
 
     @cached_property
-    def _skeletons(self) -> dict[tuple[str, str], dict[str, str]]:
+    def _cognate_keys(self) -> dict[tuple[str, str], dict[str, str]]:
         """By part of speech and first letter."""
         table: dict[tuple[str, str], dict[str, str]] = {}
         for part, lemmas in self._vocabulary.items():
             for lemma in lemmas:
-                key = skeleton(lemma)
+                key = cognate_key(lemma)
                 table.setdefault((part, key[:1]), {}).setdefault(key, lemma)
         return table
 
@@ -136,7 +136,7 @@ class Translator:
             return lemma
         if part not in self._vocabulary or len(lemma) > _LONGEST_WORD:
             return None
-        key = skeleton(lemma)
-        candidates = self._skeletons.get((part, key[:1]), {})
+        key = cognate_key(lemma)
+        candidates = self._cognate_keys.get((part, key[:1]), {})
         close = [key] if key in candidates else get_close_matches(key, candidates, 1, _LIKENESS)
         return candidates[close[0]] if close else None

@@ -7,11 +7,12 @@ import numpy as np
 
 from thetamap.core.ancora.classifier import Classifier, Opinions
 from thetamap.core.ancora.features.clause_view import ClauseView, function_of
-from thetamap.core.ancora.features.pool import Row, describing_sibling
+from thetamap.core.ancora.features.pool import describing_sibling
 from thetamap.core.ancora.labels import split
 from thetamap.core.ancora.lessons import WEIGHT, lesson_context
 from thetamap.core.ancora.model import AncoraModel
-from thetamap.core.learning.ib1.values import Floats
+from thetamap.core.learning.arrays import Floats
+from thetamap.core.learning.rows import Row
 from thetamap.core.progress import Progress, silent
 from thetamap.core.syntax import Sibling
 
@@ -21,7 +22,7 @@ _IMPLIED_ROLES = {"cct": ("tmp",), "ccl": ("loc", "des", "ori")}
 
 @dataclass(slots=True)
 class Verdict:
-    """On one verb's class, or on one sibling's role."""
+    """The probabilities of one verb's class, or of one sibling's role."""
 
     classifier: Classifier
     row: Row
@@ -42,7 +43,7 @@ class Verdict:
             self.probabilities = weighed / total
             self.context = factors if self.context is None else factors * self.context
 
-    def recall(self, corrections: Mapping[str, int]) -> None:
+    def weigh_corrections(self, corrections: Mapping[str, int]) -> None:
         """Weigh in how often people gave each label in such a clause."""
         if corrections:
             counts = WEIGHT * np.array([corrections.get(e, 0) for e in self.classifier.labels])
@@ -86,7 +87,7 @@ def decide(
                 verdict.weigh(factors)
         found.append(ClauseVerdicts(view, model.lexicon.knows(view.lemma), verb_class, pairs))
         for asked, each in found[-1].all() if model.lessons.counts else ():
-            each.recall(model.lessons.seen(lesson_context(view, asked)))
+            each.weigh_corrections(model.lessons.seen(lesson_context(view, asked)))
     return found
 
 

@@ -8,6 +8,7 @@ import click
 
 from thetamap.core.cli._shared import printable
 from thetamap.core.records import Label, Predicate, Sentence
+from thetamap.core.schemes import layer_names
 
 _FILLER_WIDTH = 44
 
@@ -30,7 +31,8 @@ def _lines(sentence: Sentence) -> Iterator[str]:
         rows = [_rows(sentence, verb) for verb in parse.verbs]
         widths = [max(map(len, column)) for column in zip(*chain(*rows), strict=True)]
         for verb, own in zip(parse.verbs, rows, strict=True):
-            heading = click.style(printable(f"  {verb.lemma}  {_shown(verb.verb_class)}"), "cyan")
+            labels = "  ".join(_shown(verb.label(layer)) for layer in layer_names(sentence, "verb"))
+            heading = click.style(printable(f"  {verb.lemma}  {labels}"), "cyan")
             yield heading + click.style(f"  ({verb.backoff})" if verb.backoff else "", dim=True)
             yield from ("    " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in own)
 
@@ -40,9 +42,8 @@ def _rows(sentence: Sentence, verb: Predicate) -> list[list[str]]:
     for each in verb.arguments:
         phrase = (sentence.text[slice(*each.span)] if each.span else "") or each.filler
         filler = shorten(phrase, _FILLER_WIDTH, placeholder="…")
-        rows.append(
-            [*map(printable, (each.slot, filler, *map(_shown, (each.propbank, each.role))))]
-        )
+        labels = (_shown(each.label(layer)) for layer in layer_names(sentence, "argument"))
+        rows.append([*map(printable, (each.slot, filler, *labels))])
     return rows
 
 

@@ -11,16 +11,40 @@ from typing import Any
 import click
 
 from thetamap.core.progress import Progress, silent
+from thetamap.core.settings import SETTINGS
 
 _Command = Callable[..., None]
 
 PATH = click.Path(path_type=Path)
 """Existence is left to the readers, whose messages are one line."""
-MODEL = click.option("--model", type=PATH, help="A model of your own, from thetamap train.")
-PARSER = click.option("--parser", type=PATH, help="A model from thetamap train parser.")
 FORCE = click.option(
     "--force", is_flag=True, help="Write over an input, a project or an edited table."
 )
+
+
+def settings_options(*names: str) -> Callable[[_Command], _Command]:
+    """The options for these settings, or for all. They reach a command under their own names."""
+
+    def decorate(command: _Command) -> _Command:
+        for name in reversed(names or list(SETTINGS)):
+            each = SETTINGS[name]
+            types = {Path: PATH, int: click.IntRange(each.minimum), str: click.STRING}
+            option = click.option(
+                each.flag,
+                name,
+                type=types.get(each.kind),
+                is_flag=each.kind is bool or None,
+                default=each.default,
+                metavar="N" if each.kind is int else each.placeholder,
+                help=each.help,
+            )
+            command = option(command)
+        return command
+
+    return decorate
+
+
+MODEL = settings_options("model")
 ANNOTATION = click.option(
     "--annotation",
     multiple=True,

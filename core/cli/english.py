@@ -15,6 +15,7 @@ from thetamap.core.cli._shared import (
     output_option,
     print_table,
     progress_bar,
+    settings_options,
 )
 from thetamap.core.errors import InputError
 from thetamap.core.files import split_projects
@@ -117,8 +118,7 @@ def train(
 @click.option("--details", is_flag=True, help="Per role and verb, confusions and calibration.")
 @click.option("--report", type=PATH, metavar="FOLDER", help="Write all tables as CSV, and plots.")
 @FORCE
-@click.option("--steps", type=click.IntRange(1), metavar="N", help="Infer by N steps of MCMC.")
-@click.option("--class-given", is_flag=True, help="Take the annotated class as observed.")
+@settings_options("steps", "class_given")
 def evaluate(
     corpora: tuple[Path, ...],
     data: Path | None,
@@ -151,21 +151,21 @@ def evaluate(
         raise InputError("nothing to score: give corpora or --data")
     with progress_bar() as progress:
         evaluation = evaluator.evaluate(corpora, **options, progress=progress)
-    for table in english_report.summary(evaluation):
-        print_table(*table[1:])
+    for _, table in english_report.summary(evaluation):
+        print_table(*table)
     if evaluation.paper:
         click.echo(paper.CAVEAT + "\n")
     if not options["training"]:
         click.echo("There is no baseline without --train or --data to compute it from.")
-    for name, title, header, rows in english_report.details(evaluation):
+    for name, (title, header, rows) in english_report.details(evaluation):
         if name == "confusion":
             header = ("annotated", *(role[:6] for role in header[1 : _SHOWN_ROLES + 1]))
             rows = [row[: _SHOWN_ROLES + 1] for row in rows[:_SHOWN_ROLES]]
         if details or evaluation.paper:
             print_table(title, header, rows[:_SHOWN_VERBS] if name == "verbs" else rows)
     if report:
-        for table in (*english_report.summary(evaluation), *english_report.details(evaluation)):
-            check_output(report / f"{table.name}.csv")
+        for name, _ in (*english_report.summary(evaluation), *english_report.details(evaluation)):
+            check_output(report / f"{name}.csv")
         english_report.write_report(evaluation, report)
 
 

@@ -11,12 +11,11 @@ import click
 
 from thetamap.core.cli._shared import (
     ANNOTATION,
-    MODEL,
-    PARSER,
     PATH,
     output_option,
     printable,
     progress_bar,
+    settings_options,
 )
 from thetamap.core.errors import InputError
 from thetamap.core.files import is_project
@@ -36,25 +35,10 @@ _POSITIVE = click.IntRange(1)
 @click.option("--text", metavar="SENTENCE", help="Label this English text.")
 @click.option("--lines", is_flag=True, help="Plain text has exactly one sentence a line.")
 @click.option(
-    "--readings",
-    type=_POSITIVE,
-    metavar="N",
-    help="At most N readings. By default: all that are stored, or one from the parser.",
-)
-@click.option(
     "--language", type=click.Choice(["en", "es", "ca"]), help="If the input does not make it plain."
 )
-@MODEL
+@settings_options()
 @ANNOTATION
-@click.option("--class-given", is_flag=True, help="Take annotated classes as observed.")
-@click.option("--steps", type=_POSITIVE, metavar="N", help="Infer by N steps of MCMC, not exactly.")
-@click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="For MCMC.")
-@click.option("--rerank", is_flag=True, help="Let the verbs' networks reorder the readings.")
-@PARSER
-@click.option("--ace", "ace_grammar", type=PATH, metavar="GRAMMAR", help="Parse text with ACE.")
-@click.option("--ace-executable", default="ace", metavar="PATH", help="If ace is not on the PATH.")
-@click.option("--ace-seconds", type=_POSITIVE, default=60, metavar="N", help="For each sentence.")
-@click.option("--ace-megabytes", type=_POSITIVE, default=1500, metavar="N", help="Likewise.")
 @click.option("--jobs", type=_POSITIVE, metavar="N", help="Processes. By default: all cores.")
 @click.option("--scheduler", metavar="ADDRESS", help="Send the work to a dask cluster.")
 def label(
@@ -84,7 +68,8 @@ def label(
     from thetamap.core import api, formats
     from thetamap.core.pipeline import labelling
     from thetamap.core.pipeline.batches import label_stream
-    from thetamap.core.pipeline.engine import Settings
+    from thetamap.core.provenance import without_annotation
+    from thetamap.core.settings import Settings
 
     if not inputs and text is None:
         raise InputError("nothing to label: give a file, a folder, - or --text")
@@ -104,7 +89,7 @@ def label(
             sentences = annotate(sentences, annotation)
         labelled = tally.count(label_stream(sentences, settings, jobs, scheduler), progress)
         if not (output and is_project(output)):
-            labelled = map(labelling.without_annotation, labelled)
+            labelled = map(without_annotation, labelled)
         if output and is_project(output):
             from thetamap.core.project import save
 

@@ -23,14 +23,15 @@ def network(verb: str, output: Path, text: str | None, model: Path | None) -> No
     """
     from thetamap.core.diagrams.saving import save
     from thetamap.core.learning.bayes.network import NetworkExplanation
-    from thetamap.core.pipeline.engine import Engine, Settings
+    from thetamap.core.pipeline.engine import Engine
     from thetamap.core.pipeline.labelling import typed
+    from thetamap.core.settings import Settings
 
     engine, verb = Engine(Settings(model)), verb.strip().lower()
     if text is None:
-        if verb not in engine.verbs():
+        if verb not in engine.labeller("en").verbs():
             click.echo(f"The model does not know “{verb}”: this network is for any verb.", err=True)
-        save(engine.network(verb), output)
+        save(engine.labeller("en").network(verb), output)
         return
     for sentence in engine.label(list(typed(text))):
         for predicate in sentence.parses[0].verbs if sentence.parses else ():

@@ -1,10 +1,18 @@
 """The commands that train and score the built-in parser."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
-from thetamap.core.cli._shared import MODEL, PARSER, PATH, output_option, print_table, progress_bar
+from thetamap.core.cli._shared import (
+    PATH,
+    output_option,
+    print_table,
+    progress_bar,
+    settings_options,
+)
+from thetamap.core.settings import Settings
 
 
 @click.command("parser")
@@ -43,9 +51,8 @@ def train(
 
 @click.command("parser")
 @click.argument("profiles", nargs=-1, required=True, type=PATH)
-@PARSER
-@click.option("--ace", type=PATH, metavar="GRAMMAR", help="Score ACE with this grammar instead.")
-def evaluate(profiles: tuple[Path, ...], parser: Path | None, ace: Path | None) -> None:
+@settings_options("parser", "ace_grammar", "ace_executable", "ace_seconds", "ace_megabytes")
+def evaluate(profiles: tuple[Path, ...], **settings: Any) -> None:
     """Score the parser against treebanked profiles: EDM, well-formedness and speed.
 
     \b
@@ -54,12 +61,11 @@ def evaluate(profiles: tuple[Path, ...], parser: Path | None, ace: Path | None) 
     """
     from contextlib import closing
 
-    from thetamap.core.parsing.ace import AceParser
-    from thetamap.core.parsing.builtin.parser import BuiltinParser
+    from thetamap.core.parsing.choosing import open_parser
     from thetamap.core.parsing.evaluation import PARTS, evaluate, treebanked
 
     corpora = [treebanked(profile) for profile in profiles]
-    with closing(AceParser(ace) if ace else BuiltinParser(parser)) as chosen, progress_bar() as bar:
+    with closing(open_parser(Settings(**settings))) as chosen, progress_bar() as bar:
         scores = [evaluate(chosen, gold, bar) for gold in corpora]
     rows = [
         ("Sentences", *(s.sentences for s in scores)),
@@ -78,8 +84,7 @@ def evaluate(profiles: tuple[Path, ...], parser: Path | None, ace: Path | None) 
 @click.argument("profile", type=PATH)
 @click.option("--tune", type=PATH, help="Choose the weight on this profile, not the shipped one.")
 @click.option("--readings", "count", type=int, default=10, show_default=True)
-@MODEL
-@PARSER
+@settings_options("model", "parser")
 def readings(
     profile: Path, tune: Path | None, count: int, model: Path | None, parser: Path | None
 ) -> None:
@@ -92,7 +97,7 @@ def readings(
     from contextlib import closing
 
     from thetamap.core.parsing.evaluation import treebanked
-    from thetamap.core.pipeline.engine import Engine, Settings
+    from thetamap.core.pipeline.engine import Engine
     from thetamap.core.pipeline.readings import EVIDENCE_WEIGHT
     from thetamap.core.pipeline.readings.evaluation import compare
 

@@ -142,8 +142,9 @@ def queue(corpora: tuple[Path, ...], annotation: tuple[Path, ...], model: Path |
     from thetamap.core import formats
     from thetamap.core.english.annotation import annotate
     from thetamap.core.pipeline.batches import label_stream
-    from thetamap.core.pipeline.engine import Engine, Settings
+    from thetamap.core.pipeline.engine import Engine
     from thetamap.core.project.search.simulation import simulate
+    from thetamap.core.settings import Settings
 
     settings = Settings(model=model)
     with progress_bar() as progress:

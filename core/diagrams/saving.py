@@ -36,7 +36,7 @@ def save(
             from pgmpy import readwrite
 
             model = with_plain_names(network).to_pgmpy()
-            model.name = _identifiers([network.verb])[0]
+            model.name = _identifiers([network.name])[0]
             scratch.write_text(str(getattr(readwrite, _WRITERS[extension])(model)), "utf-8")
 
 
@@ -52,7 +52,7 @@ def with_plain_names(network: Network) -> Network:
         )
         for name, node in network.nodes.items()
     )
-    return Network(network.verb, nodes)
+    return Network(network.name, nodes)
 
 
 def _identifiers(names: Iterable[str]) -> list[str]:

@@ -13,27 +13,36 @@ from thetamap.core.provenance import without_predictions
 from thetamap.core.records import Proposition, Sentence, Span, replace
 
 
+class Annotation:
+    """The PropBank and SemLink releases are matched by WSJ item id, other files by their words."""
+
+    def __init__(self, paths: Sequence[Path], progress: Progress = silent) -> None:
+        progress("Reading annotation", 0, None)
+        releases = [path for path in paths if _is_release(path)]
+        self.bank, self._progress = PropBank(releases), progress
+        if releases and not self.bank.has_spans:
+            raise InputError("SemLink has no spans of its own: give PropBank too", releases[0])
+        files = map(without_predictions, formats.read(p for p in paths if p not in releases))
+        self._by_words = {_letters(each.text): each for each in files if each.annotation}
+
+    def add_to(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+        """Set each sentence's `annotation`, where one of the sources has it."""
+        for done, sentence in enumerate(sentences):
+            self._progress("Joining annotation", done, None)
+            if source := self._by_words.get(_letters(sentence.text)):
+                found: tuple[Proposition, ...] | None = _moved(source, sentence.text)
+            else:
+                found = self.bank.propositions(sentence)
+            if found is not None:
+                sentence = replace(sentence, annotation=tuple(map(_named, found)))
+            yield sentence
+
+
 def annotate(
     sentences: Iterable[Sentence], paths: Sequence[Path], progress: Progress = silent
 ) -> Iterator[Sentence]:
-    """Set each sentence's `annotation`, where one of the sources has it.
-
-    The PropBank and SemLink releases are matched by WSJ item id, other files by their words.
-    """
-    progress("Reading annotation", 0, None)
-    releases = [path for path in paths if _is_release(path)]
-    bank = PropBank(releases)
-    if releases and not bank.has_spans:
-        raise InputError("SemLink has no spans of its own: give PropBank too", releases[0])
-    files = map(without_predictions, formats.read(p for p in paths if p not in releases))
-    by_words = {_letters(each.text): each for each in files if each.annotation}
-    for done, sentence in enumerate(sentences):
-        progress("Joining annotation", done, None)
-        if source := by_words.get(_letters(sentence.text)):
-            found: tuple[Proposition, ...] | None = _moved(source, sentence.text)
-        else:
-            found = bank.propositions(sentence)
-        yield sentence if found is None else replace(sentence, annotation=tuple(map(_named, found)))
+    """`Annotation.add_to`. The sources are read when the first sentence is asked for."""
+    yield from Annotation(paths, progress).add_to(sentences)
 
 
 def _is_release(path: Path) -> bool:

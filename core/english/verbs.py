@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from thetamap.core.english.models.instances import (
-    NUMBERED,
     Belief,
     Distribution,
     Instance,
@@ -16,24 +16,44 @@ from thetamap.core.english.slots import alignment
 from thetamap.core.english.slots.extract import Verb, extract
 from thetamap.core.english.slots.phrases import added_slot, argument_of
 from thetamap.core.english.slots.usage import Usage, describe
-from thetamap.core.graph import Graph
+from thetamap.core.graph import Graph, read_mrs
 from thetamap.core.lexicon import verbnet
 from thetamap.core.provenance import is_decided, with_opinion, with_span_labels
-from thetamap.core.records import NO_LABEL, Argument, Label, Predicate, Proposition, replace
+from thetamap.core.records import (
+    NO_LABEL,
+    Argument,
+    Label,
+    Parse,
+    Predicate,
+    Proposition,
+    Sentence,
+    replace,
+)
+from thetamap.core.schemes.propbank import NUMBERED
 
 NOT_ANNOTATED = "the annotation does not have this verb"
 
 
 @dataclass
 class FoundVerb:
-    """A verb with a record for each of its slots, in step with its usage's fillers."""
+    """A verb with a record for each of its slots, in the order of its usage's fillers."""
 
     verb: Verb
     usage: Usage
     record: Predicate
     arguments: list[Argument]
-    settled: bool
-    """Whether `record` already says which slots are arguments."""
+    has_record: bool
+    """Whether `record` was there before, and so already says which slots are arguments."""
+
+    def evidence(self, decisions: bool = True) -> Instance:
+        """All that a model is given, whether it labels, refreshes, explains or ranks choices.
+
+        Labelling leaves out people's decisions, so that each has a prediction beside it.
+        """
+        evidence = self.instance(_decision) if decisions else Instance.unlabelled(self.usage)
+        if evidence.verb_class is None and "class" in self.record.observed:
+            evidence.verb_class = self.record.verb_class.gold
+        return evidence
 
     def instance(self, opinion: Callable[[Label], str | None]) -> Instance:
         """With the labels that `opinion` picks. What a person removed has no label."""
@@ -85,6 +105,41 @@ def find(graph: Graph, text: str, earlier: Sequence[Predicate] = ()) -> list[Fou
     ]
 
 
+def labelled_verbs(text: str, parse: Parse) -> list[FoundVerb]:
+    """The verbs that have records in a reading."""
+    if parse.mrs is None or not parse.predicates:
+        return []
+    return [each for each in find(read_mrs(parse.mrs), text, parse.predicates) if each.has_record]
+
+
+@lru_cache(maxsize=2000)
+def decided(sentence: Sentence, with_gold: bool = False) -> dict[int | None, Instance]:
+    """The first reading's verbs that a person has given a label, by their EPs, with the labels."""
+    instances = {}
+    for verb in labelled_verbs(sentence.text, sentence.parses[0]) if sentence.parses else []:
+        instance = verb.instance(_decision)
+        if verb.record.status != "rejected" and instance != Instance.unlabelled(verb.usage):
+            if with_gold:
+                instance = verb.instance(lambda each: each.gold if each.user is None else each.user)
+            # A role is learned for a class and a label, so those that stood beside it count too.
+            shown = verb.instance(lambda each: each.value)
+            for number, role in enumerate(instance.roles):
+                if role is not None and instance.verb_class is None:
+                    instance.verb_class = shown.verb_class
+                    instance.assumed |= {None}
+                if role is not None and instance.propbank[number] is None:
+                    instance.propbank[number] = shown.propbank[number]
+                    instance.assumed |= {number}
+            instance.document = f"{sentence.document} {sentence.position}"
+            instance.corrected = True
+            instances[verb.record.node] = instance
+    return instances
+
+
+def _decision(label: Label) -> str | None:
+    return label.user
+
+
 def annotate(verbs: Sequence[FoundVerb], annotation: Sequence[Proposition]) -> None:
     """Lay a corpus's labels on the verbs and slots that align, and say why the others do not."""
     owners = {id(alignment.find_verb([each.verb for each in verbs], p)): p for p in annotation}
@@ -124,10 +179,10 @@ def decide(found: FoundVerb, belief: Belief, keep_decided: bool = False) -> Pred
             role=opinion(found.arguments[number].role, belief.roles[number], roles),
             feature=found.usage.fillers[number].feature,
         )
-        for number in (found.shown() if found.settled else _worth_showing(found, belief))
+        for number in (found.shown() if found.has_record else _slots_to_show(found, belief))
     }
-    arguments = list(record.arguments) if found.settled else list(labelled.values())
-    for number, position in found.shown().items() if found.settled else ():
+    arguments = list(record.arguments) if found.has_record else list(labelled.values())
+    for number, position in found.shown().items() if found.has_record else ():
         arguments[position or 0] = labelled[number]
     successor = lexicon.successor(record.lemma, verb_class.value)
     return replace(
@@ -139,7 +194,7 @@ def decide(found: FoundVerb, belief: Belief, keep_decided: bool = False) -> Pred
     )
 
 
-def _worth_showing(found: FoundVerb, belief: Belief) -> Iterator[int]:
+def _slots_to_show(found: FoundVerb, belief: Belief) -> Iterator[int]:
     """All slots, but one guess at an understood subject: a person's, or the best if likely."""
     chances = {}
     for number, filler in enumerate(found.usage.fillers):

@@ -7,7 +7,7 @@ A format's module has ``read(path, options)``, which yields sentences, or
 import logging
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from itertools import count, islice
@@ -18,6 +18,7 @@ from typing import TextIO
 from thetamap.core.errors import InputError
 from thetamap.core.files import STDIN, beginning, is_project, open_text, replacing
 from thetamap.core.records import Language, Sentence, replace
+from thetamap.core.schemes import Layer
 
 
 @dataclass(frozen=True)
@@ -186,17 +187,31 @@ def read(
     return _sentences(inputs.documents, options or ReadOptions())
 
 
-def write(sentences: Iterable[Sentence], path: str | PathLike[str]) -> int:
-    """Write in the format that the extension names, whole or not at all. Returns how many."""
+def write(
+    sentences: Iterable[Sentence], path: str | PathLike[str], layers: Sequence[Layer] = ()
+) -> int:
+    """Write in the format that the extension names, whole or not at all. Returns how many.
+
+    `layers` are any beyond the schemes', for which a table is to have columns.
+    """
     path, counter = Path(path), count()
     chosen = output_format(path)
     with replacing(path) as scratch, scratch.open("w", encoding=chosen.encoding, newline="") as out:
-        write_stream((each for each, _ in zip(sentences, counter, strict=False)), chosen, out)
+        write_stream(
+            (each for each, _ in zip(sentences, counter, strict=False)), chosen, out, layers
+        )
     return next(counter)
 
 
-def write_stream(sentences: Iterable[Sentence], chosen: Format, out: TextIO | None = None) -> None:
-    import_module(f"{__name__}.{chosen.module}").write(sentences, out or sys.stdout)
+def write_stream(
+    sentences: Iterable[Sentence],
+    chosen: Format,
+    out: TextIO | None = None,
+    layers: Sequence[Layer] = (),
+) -> None:
+    # Only a table must know its layers before its first sentence.
+    more = [layers] if chosen.module.startswith("tables.") else []
+    import_module(f"{__name__}.{chosen.module}").write(sentences, out or sys.stdout, *more)
 
 
 def output_format(path: Path) -> Format:

@@ -1,9 +1,10 @@
 """JSON Lines: one record per sentence, with everything that thetamap knows about it.
 
-A record is the sentence's own fields, except that each label is spread over plain keys.
+A record is the sentence's own fields, except that each label is spread over plain keys. A key
+with a ``_source`` beside it is a label, so a record can be read without its layers' declarations.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -13,11 +14,17 @@ from thetamap.core.errors import InputError
 from thetamap.core.files import numbered_lines
 from thetamap.core.formats import ReadOptions
 from thetamap.core.records import Argument, Label, Parse, Predicate, Sentence, Span, replace
+from thetamap.core.schemes import Layer, Owner, Scheme, all_layers, scheme_of
 
 VERSION = 1
 
 Record = dict[str, Any]
 
+_USUAL_KEYS = frozenset(Predicate.__struct_fields__ + Argument.__struct_fields__) | {
+    name + ending
+    for name in Predicate.FIELDS | Argument.FIELDS
+    for ending in ("", "_probability", "_source", "_opinions")
+}
 # Legal inside JSON strings, but many programs end a line at them.
 _LINE_BREAKS = {"\x85": "\\u0085", "\u2028": "\\u2028", "\u2029": "\\u2029"}
 
@@ -52,7 +59,7 @@ def to_record(sentence: Sentence) -> Record:
         "text": sentence.text,
         "language": sentence.language,
         "error": sentence.error,
-        "parses": [_parse_record(parse) for parse in sentence.parses],
+        "parses": [_parse_record(each, scheme_of(sentence.language)) for each in sentence.parses],
         "document": sentence.document,
         "position": sentence.position,
         **msgspec.to_builtins(replace(sentence, parses=())),
@@ -81,8 +88,8 @@ def from_record(record: object) -> Sentence:
     return sentence
 
 
-def _parse_record(parse: Parse) -> Record:
-    verbs = [_predicate_record(predicate) for predicate in parse.predicates]
+def _parse_record(parse: Parse, scheme: Scheme) -> Record:
+    verbs = [_predicate_record(predicate, scheme) for predicate in parse.predicates]
     record = {
         "source": parse.source,
         "score": parse.score,
@@ -97,31 +104,42 @@ def _parse_record(parse: Parse) -> Record:
     return record
 
 
-def _predicate_record(predicate: Predicate) -> Record:
+def _predicate_record(predicate: Predicate, scheme: Scheme) -> Record:
     record = {
         "lemma": predicate.lemma,
         "span": predicate.span,
-        **_label_record("class", predicate.verb_class),
-        "arguments": [_argument_record(argument) for argument in predicate.arguments],
+        **_label_records(predicate, scheme.on("verb")),
+        "arguments": [_argument_record(each, scheme) for each in predicate.arguments],
         "successor": predicate.successor,
         "status": predicate.status,
-        **msgspec.to_builtins(replace(predicate, arguments=(), removed=())),
+        **msgspec.to_builtins(replace(predicate, arguments=(), removed=(), other_labels=())),
     }
     record.pop("verb_class", None)
     if predicate.removed:
-        record["removed"] = [_argument_record(argument) for argument in predicate.removed]
+        record["removed"] = [_argument_record(each, scheme) for each in predicate.removed]
     return record
 
 
-def _argument_record(argument: Argument) -> Record:
-    return {
+def _argument_record(argument: Argument, scheme: Scheme) -> Record:
+    record = {
         "slot": argument.slot,
         "head": argument.head,
         "span": argument.span,
         **msgspec.to_builtins(argument),
-        **_label_record("propbank", argument.propbank),
-        **_label_record("role", argument.role),
+        **_label_records(argument, scheme.on("argument")),
     }
+    record.pop("other_labels", None)
+    return record
+
+
+def _label_records(item: Predicate | Argument, layers: Iterable[Layer]) -> Record:
+    """Of each of these layers, and of any other on which the item has a label."""
+    record: Record = {}
+    for layer in layers:
+        record |= _label_record(layer.name, item.label(layer.name))
+    for name, label in item.other_labels:
+        record |= _label_record(name, label)
+    return record
 
 
 def _label_record(name: str, label: Label) -> Record:
@@ -147,14 +165,25 @@ def _parse_fields(record: Record) -> Record:
 def _predicate_fields(record: Record) -> Record:
     return {
         **record,
-        "verb_class": _label_fields("class", record),
+        **_labels_in(record, Predicate.FIELDS, "verb"),
         "arguments": [_argument_fields(each) for each in _objects(record, "arguments")],
         "removed": [_argument_fields(each) for each in _objects(record, "removed")],
     }
 
 
 def _argument_fields(record: Record) -> Record:
-    return {**record, **{name: _label_fields(name, record) for name in ("propbank", "role")}}
+    return {**record, **_labels_in(record, Argument.FIELDS, "argument")}
+
+
+def _labels_in(record: Record, fields: Mapping[str, str], owner: Owner) -> Record:
+    """The fields of a verb or an argument that hold its labels."""
+    found: Record = {field: _label_fields(name, record) for name, field in fields.items()}
+    if unknown := record.keys() - _USUAL_KEYS:
+        declared = {layer.name for layer in all_layers() if layer.on == owner}
+        names = (key for key in sorted(unknown) if key in declared or f"{key}_source" in record)
+        others = ((name, _label_fields(name, record)) for name in names)
+        found["other_labels"] = [each for each in others if each[1] != {"gold": None}]
+    return found
 
 
 def _label_fields(name: str, record: Record) -> Record:

@@ -1,10 +1,11 @@
 """Text to MRS: what every parser offers, and the limits that they share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from typing import Any, Protocol
 
 from thetamap.core.errors import ThetamapError
+from thetamap.core.progress import Waiting
 from thetamap.core.records import Sentence
 from thetamap.core.tokens import tokenize
 
@@ -12,9 +13,6 @@ MAX_READINGS = 50
 MAX_TOKENS = 250
 """Words and punctuation marks in one sentence."""
 MAX_CHARACTERS = 10_000
-
-Waiting = Callable[[], None]
-"""Called ten times a second while a parser works. It may raise to stop it."""
 
 
 class Parser(Protocol):

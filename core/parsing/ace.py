@@ -17,8 +17,10 @@ from delphin.exceptions import PyDelphinException
 
 from thetamap.core.errors import InputError, ThetamapError
 from thetamap.core.graph import STRING
-from thetamap.core.parsing import Waiting, check_readings, refusal, wait_for
+from thetamap.core.parsing import check_readings, refusal, wait_for
+from thetamap.core.progress import Waiting
 from thetamap.core.records import Parse, Sentence, replace
+from thetamap.core.settings import Settings
 from thetamap.core.tokens import tokenize
 
 SOURCE = "ace"
@@ -78,27 +80,19 @@ class _Process(ace.ACEParser):  # type: ignore[misc]
 
 
 class AceParser:
-    """Each sentence gets `timeout` seconds and `megabytes` of memory.
+    """Runs the ACE that the settings name, within their limits of time and memory.
 
     A missing grammar or executable raises `ThetamapError`. What goes wrong later is the `error`
     of one sentence, and ACE is started again for the next.
     """
 
-    def __init__(
-        self,
-        grammar: Path,
-        executable: str = "ace",
-        timeout: int = 60,
-        megabytes: int = 1500,
-        waiting: Waiting = lambda: None,
-    ) -> None:
+    def __init__(self, settings: Settings, waiting: Waiting = lambda: None) -> None:
+        grammar = settings.ace_grammar or Path()
         self._grammar = grammar.expanduser()
         if not self._grammar.is_file():
             raise InputError("no such file: ACE needs a compiled grammar, such as erg.dat", grammar)
-        if timeout < 1 or megabytes < 2:
-            raise ThetamapError("ACE needs at least a second and 2 megabytes for a sentence")
-        self._executable = _find(executable)
-        self._timeout, self._megabytes, self._waiting = timeout, megabytes, waiting
+        self._executable, self._waiting = _find(settings.ace_executable), waiting
+        self._timeout, self._megabytes = settings.ace_seconds, settings.ace_megabytes
         self._process: _Process | None = None
         self._readings = 0
 
@@ -138,7 +132,7 @@ class AceParser:
             self.close()
             return (), late
         if not response or "total" not in response:  # Every whole answer ends with its timings.
-            cause = self._last_words()
+            cause = self._last_complaint()
             self.close()
             return (), f"ACE stopped unexpectedly{cause}"
         parses = [
@@ -176,10 +170,10 @@ class AceParser:
                 if process.watch(process.is_ready, _START_SECONDS, self._waiting):
                     return process
             with self._log:
-                raise ThetamapError(f"ACE could not be started{self._last_words()}")
+                raise ThetamapError(f"ACE could not be started{self._last_complaint()}")
         return self._process
 
-    def _last_words(self) -> str:
+    def _last_complaint(self) -> str:
         """The last thing that ACE complained of, ready to follow a message."""
         self._log.seek(max(0, self._log.seek(0, 2) - 500))
         lines = self._log.read().decode(errors="replace").strip().splitlines()

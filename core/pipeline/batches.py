@@ -5,7 +5,7 @@ import gc
 import signal
 import threading
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from itertools import chain, islice
 from typing import Any
@@ -13,8 +13,10 @@ from typing import Any
 import msgspec
 
 from thetamap.core.errors import ThetamapError
-from thetamap.core.pipeline.engine import Engine, Settings, shared_engine
+from thetamap.core.pipeline.engine import Engine, shared_engine
+from thetamap.core.progress import Waiting
 from thetamap.core.records import Sentence
+from thetamap.core.settings import Settings
 
 _BATCH_EFFORT = 40_000
 """In characters of MRS: a few dozen sentences, and a fraction of a second."""
@@ -32,7 +34,7 @@ def label_stream(
     settings: Settings | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
-    waiting: Callable[[], None] = lambda: None,
+    waiting: Waiting = lambda: None,
 ) -> Iterator[Sentence]:
     """Label sentences in their order. The result is the same however the work is spread.
 
@@ -78,8 +80,11 @@ def _in_parallel(
             stack.enter_context(joblib.parallel_config(backend="dask"))
         else:
             # Ctrl-C reaches the workers too. This process stops them, without their tracebacks.
-            deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
-            stack.enter_context(joblib.parallel_config(backend="loky", **deaf))
+            ignoring_interrupts = {
+                "initializer": signal.signal,
+                "initargs": (signal.SIGINT, signal.SIG_IGN),
+            }
+            stack.enter_context(joblib.parallel_config(backend="loky", **ignoring_interrupts))
         workers = joblib.effective_n_jobs(jobs or -1)
         parallel = joblib.Parallel(
             workers, batch_size=1, pre_dispatch="4*n_jobs", return_as="generator"
@@ -95,7 +100,7 @@ def _in_parallel(
 @contextmanager
 def _stopping_quietly() -> Iterator[None]:
     """Stopping early is no fault. But joblib warns of the batches that it drops, and after
-    killing the workers its manager may trip over one."""
+    killing the workers its manager thread may raise KeyError for one."""
     warnings.filterwarnings("ignore", r"\d+ tasks ", UserWarning, "joblib")
     usual = threading.excepthook
 

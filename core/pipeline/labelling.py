@@ -1,11 +1,8 @@
-"""From files or typed text to predicted labels: what ``thetamap label`` does."""
+"""Text that a person typed, as sentences to label."""
 
 from collections.abc import Iterator
 
-from thetamap.core.provenance import without_annotation
 from thetamap.core.records import Language, Sentence
-
-__all__ = ["TYPED", "typed", "without_annotation"]
 
 TYPED = "typed"
 

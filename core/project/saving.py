@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from thetamap.core.files import PROJECT_SUFFIX, replacing
-from thetamap.core.pipeline.engine import Settings
 from thetamap.core.project.editing.edits import LEFT_OUT
 from thetamap.core.project.relabelling import documents, loading
 from thetamap.core.project.relabelling.replacing import Replacement, replace_sentences
@@ -20,6 +19,7 @@ from thetamap.core.project.storage.sql import ProjectError
 from thetamap.core.project.store import Project
 from thetamap.core.project.teaching import as_values
 from thetamap.core.records import Sentence
+from thetamap.core.settings import Settings
 
 _log = logging.getLogger(__name__)
 

@@ -9,13 +9,14 @@ import time
 from collections.abc import Collection, Generator, Iterable, Iterator
 from pathlib import Path
 
-from thetamap.core.pipeline.engine import Engine, Settings
+from thetamap.core.pipeline.engine import Engine, labeller_class
 from thetamap.core.project.editing.wording import fold
 from thetamap.core.project.places import IN_SENTENCE, SENTENCE_SHIFT
 from thetamap.core.project.storage import index, meta, sentences
 from thetamap.core.project.storage.database import Database
 from thetamap.core.project.storage.sql import Connection, ProjectError, integers, scalar
 from thetamap.core.records import Sentence, replace
+from thetamap.core.settings import Settings
 
 MAX_LESSONS = 200
 """A verb learns from this many sentences, those edited last. Training takes them all."""
@@ -222,4 +223,6 @@ def _places(db: Connection, lemma: str, start: int, limit: int) -> list[int]:
 
 
 def _learns(sentence: Sentence) -> bool:
-    return sentence.language == "en" and bool(sentence.parses and sentence.parses[0].mrs)
+    return labeller_class(sentence.language).learns and bool(
+        sentence.parses and sentence.parses[0].mrs
+    )

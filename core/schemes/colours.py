@@ -8,7 +8,7 @@ roles that seldom meet in one clause share a hue, and a colour is always shown w
 from zlib import crc32
 
 # Each hue on a light ground and on a dark one, with the VerbNet, PropBank and AnCora labels
-# that wear it.
+# that have it.
 _HUES = {
     ("#0067a5", "#6cb8f0"): "Agent Cause Causer Pivot Precondition ARG0 agt cau",
     ("#b84a00", "#ff9d5c"): "Theme Topic Eventuality ARG1 tem",

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QRect, Signal
 
-from thetamap.core.pipeline.engine import Layer
 from thetamap.core.project import Place, edits
-from thetamap.core.project.editing.edits import LEFT_OUT
+from thetamap.core.project.editing.edits import LEFT_OUT, Layer
 from thetamap.core.records import Argument, Label, Predicate, Sentence, Span
 from thetamap.gui.panes.pane import Pane
 from thetamap.gui.passage import Passage, Selection, overlaps
@@ -16,6 +15,7 @@ from thetamap.gui.runs import (
     Run,
     badge,
     describe,
+    disagrees,
     is_disputed,
     meaning,
     muted,
@@ -222,7 +222,7 @@ def _given_by(*labels: Label) -> Cell:
     tip = "\n\n".join(filter(None, map(describe, labels)))
     if "user" in sources:
         return cell(Run("you", "tag", "good"), tip=tip)
-    if rivals := [label.model or "none" for label in labels if label.disagrees]:
+    if rivals := [label.model or "none" for label in labels if disagrees(label)]:
         return cell(Run(f"model: {', '.join(rivals)}", "small", "bad"), tip=tip)
     return cell(muted("gold = model" if "gold" in sources else "model", "small"), tip=tip)
 

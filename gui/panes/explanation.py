@@ -83,7 +83,7 @@ def _of_verb(project: Project, lemma: str) -> tuple[Any, Inference]:
     from thetamap.core.learning.bayes.network import NetworkExplanation
 
     project.teach(lemma)
-    explanation = NetworkExplanation(project.engine.network(lemma), {}, None, ())
+    explanation = NetworkExplanation(project.engine.labeller("en").network(lemma), {}, None, ())
     return explanation, infer(explanation, {})
 
 

@@ -54,7 +54,9 @@ class LexiconPane(Pane):
             state.workers.ask("lexicon", partial(_entry, lemma), self._show_entry)
         elif project := state.project:
             show = partial(self._show_frames, lemma)
-            state.workers.ask("lexicon", lambda: project.engine.frames(lemma, language), show)
+            state.workers.ask(
+                "lexicon", lambda: project.engine.labeller(language).frames(lemma), show
+            )
 
     def _show_entry(self, entry: Entry) -> None:
         verb = None if self.state.browsed else self.state.verb

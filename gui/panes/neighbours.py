@@ -58,7 +58,7 @@ class NeighboursView(QWidget):
     def redraw(self) -> None:
         decisions = self._explanation.decisions if self._explanation else ()
         argument = self.state.selection.argument
-        if not (decision := next((each for each in decisions if each.argument == argument), None)):
+        if not (decision := next((each for each in decisions if each.item == argument), None)):
             self.title.show_runs([])
             self.neighbours.show_rows([])
             self.details.show_rows([])

@@ -29,4 +29,6 @@ class VerbBox(QLineEdit):
         super().focusInEvent(event)
         if (project := self.state.project) and not self._verbs.rowCount():
             show = self._verbs.setStringList
-            self.state.workers.ask(f"verbs {id(self)}", lambda: project.engine.verbs(), show)
+            self.state.workers.ask(
+                f"verbs {id(self)}", lambda: project.engine.labeller("en").verbs(), show
+            )

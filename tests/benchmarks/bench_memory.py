@@ -14,10 +14,10 @@ import time
 from pathlib import Path
 
 from thetamap.core.ancora.features.designs import read_features
-from thetamap.core.ancora.features.pool import atoms_of
 from thetamap.core.ancora.training.corpus import read_documents
 from thetamap.core.ancora.training.trainer import AncoraTrainOptions, TrainingSet
 from thetamap.core.learning.ib1.learner import IB1
+from thetamap.core.learning.rows import atoms_of
 
 SIZES, QUERIES = (20_000, 100_000), 5000
 

@@ -22,6 +22,7 @@ from pgmpy.causal_discovery import ExpertKnowledge, HillClimbSearch
 from pgmpy.inference import VariableElimination
 from pgmpy.models import DiscreteBayesianNetwork
 
+from thetamap.core.english.annotation import Annotation
 from thetamap.core.english.models.published.rows import NetworkDesign, rows_of
 from thetamap.core.english.models.published.verb import LearnedVerb
 from thetamap.core.english.training.collecting import collect_instances
@@ -38,7 +39,9 @@ LABELS = [name for name in PARENTS if name not in FEATURES]
 def read_verbs():
     folder = DataFolder(Path(os.environ["THETAMAP_DATA"]))
     instances = defaultdict(list)
-    for each in collect_instances(annotated(folder.training, folder.annotation)).instances:
+    for each in collect_instances(
+        annotated(folder.training, Annotation(folder.annotation))
+    ).instances:
         instances[each.usage.lemma].append(each)
     # By frequency, so that the sample has common and rare verbs in their true proportions.
     chosen = sorted(instances, key=lambda lemma: (-len(instances[lemma]), lemma))[5::10]

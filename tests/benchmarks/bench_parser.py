@@ -14,8 +14,9 @@ from pathlib import Path
 from thetamap import sample_data
 from thetamap.core.parsing.builtin.parser import BuiltinParser
 from thetamap.core.parsing.evaluation import treebanked
-from thetamap.core.pipeline.engine import Engine, Settings
+from thetamap.core.pipeline.engine import Engine
 from thetamap.core.records import Sentence
+from thetamap.core.settings import Settings
 
 TYPED = 200
 

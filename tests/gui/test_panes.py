@@ -28,7 +28,7 @@ def test_a_word_an_ep_and_a_slot_light_each_other_up(user):
 
 
 def test_a_node_of_the_network_selects_its_slot(user):
-    (node,) = [each for each in nodes(user, "role") if each.argument == 1]
+    (node,) = [each for each in nodes(user, "role") if each.item == 1]
     view = user.window.explanation.network
     user.click_spot(view.canvas, (node.name, None))
     assert user.state.argument.filler == "_vase_n_1"
@@ -81,7 +81,7 @@ def test_any_verb_is_browsed_with_no_sentence(start):
     view.verb.setText("Give")
     view.verb.returnPressed.emit()
     user.wait()
-    assert view.inference.network.verb == "give"
+    assert view.inference.network.name == "give"
     user.press("4")
     assert any("give-13.1" in row[0] for row in user.window.lexicon.classes.texts())
 

@@ -3,20 +3,21 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from thetamap.core.ancora.classifier import Classifier
 from thetamap.core.ancora.evaluation.baseline import baseline
-from thetamap.core.ancora.evaluation.scores import AncoraScores, Tally, percent, score
+from thetamap.core.ancora.evaluation.scores import AncoraScores, score
 from thetamap.core.ancora.features.pool import groups_of
-from thetamap.core.ancora.labeller import AncoraLabeller, load_model, shipped_model
-from thetamap.core.ancora.labels import describe, split
-from thetamap.core.ancora.model import AncoraModel
+from thetamap.core.ancora.labeller import AncoraLabeller
+from thetamap.core.ancora.labels import split
+from thetamap.core.ancora.model import AncoraModel, load_model, shipped_model
 from thetamap.core.ancora.training.corpus import Document, language_of, read_documents
 from thetamap.core.ancora.training.trainer import AncoraTrainOptions, fit
 from thetamap.core.errors import InputError
+from thetamap.core.measures import ReportTable, Row, Tally, percent
 from thetamap.core.progress import Progress, silent
 from thetamap.core.records import Language, Sentence
+from thetamap.core.schemes.ancora import describe
 
 # Their F1 for roles, for 17 classes and for both, trained on 3LB.
 _PUBLISHED = {
@@ -30,12 +31,6 @@ _PUBLISHED = {
 _TOP = 10
 
 
-class Table(NamedTuple):
-    title: str
-    header: tuple[str, ...]
-    rows: list[tuple[object, ...]]
-
-
 def evaluate(
     corpora: Sequence[Path],
     model_path: Path | None = None,
@@ -43,7 +38,7 @@ def evaluate(
     development: bool = False,
     ablation: bool = False,
     progress: Progress = silent,
-) -> Iterator[Table]:
+) -> Iterator[ReportTable]:
     """Score a model on those of the documents that it was not trained on."""
     documents = read_documents(corpora, language, progress)
     language = language_of(documents)
@@ -55,9 +50,9 @@ def evaluate(
     if development:
         unseen = [each for each in unseen if each.split == "development"]
     elif len(unseen) < len(documents) and all(each.split != "training" for each in unseen):
-        # Just what --hold-out left of this corpus.
+        # The model was trained on this corpus with --hold-out, so score its test documents.
         unseen = [each for each in unseen if each.split == "test"] or unseen
-    test = _Test(unseen, progress)
+    test = _TestSet(unseen, progress)
     yield from test.tables(model)
     if ablation:
         yield from test.ablations(model)
@@ -69,7 +64,7 @@ def reproduce(
     development: bool = False,
     ablation: bool = False,
     progress: Progress = silent,
-) -> Iterator[Table]:
+) -> Iterator[ReportTable]:
     """Train IB1 alone on 3LB, and test it on held-out documents of 3LB and of CESS."""
     options = options or AncoraTrainOptions(features="published", k=11)
     documents = read_documents(corpora, options.language, progress)
@@ -78,14 +73,14 @@ def reproduce(
     options = replace(options, learner="memory", part="3LB", hold_out="test")
     if development:
         options = replace(options, hold_out="development")
-    test = _Test([each for each in documents if each.split == options.hold_out], progress)
+    test = _TestSet([each for each in documents if each.split == options.hold_out], progress)
     model = fit(documents, options, progress)
     yield from test.tables(model)
     if ablation:
         yield from test.ablations(model)
 
 
-class _Test:
+class _TestSet:
     def __init__(self, documents: Sequence[Document], progress: Progress) -> None:
         self._documents, self._progress = documents, progress
         self._sentences = [each for document in documents for each in document.sentences]
@@ -94,7 +89,7 @@ class _Test:
             raise InputError("no annotated documents are left that the model was not trained on")
 
     def _label(self, model: AncoraModel) -> list[Sentence]:
-        return AncoraLabeller(model.language, model).label(self._sentences, self._progress)
+        return AncoraLabeller.of(model).label(self._sentences, self._progress)
 
     def _by_part(self, labelled: list[Sentence]) -> dict[str, AncoraScores]:
         pairs = list(zip(self._parts, labelled, strict=True))
@@ -104,16 +99,16 @@ class _Test:
         }
         return parts if len(set(self._parts)) == 1 and parts else {"all": score(labelled), **parts}
 
-    def tables(self, model: AncoraModel) -> Iterator[Table]:
+    def tables(self, model: AncoraModel) -> Iterator[ReportTable]:
         labelled = self._label(model)
         ours = self._by_part(labelled)
-        plain = self._by_part(list(baseline(model, self._sentences)))
+        usual = self._by_part(list(baseline(model, self._sentences)))
         title = f"Held-out documents: {len(self._documents):,}. Sentences: {len(labelled):,}"
         header = ("Part", "Task", "Annotated", "Precision", "Recall", "F1", "Perfect")
         rows = [
-            row for part in ours for row in _summary(model.language, part, ours[part], plain[part])
+            row for part in ours for row in _summary(model.language, part, ours[part], usual[part])
         ]
-        yield Table(title, (*header, "Baseline F1", "Published F1"), rows)
+        yield ReportTable(title, (*header, "Baseline F1", "Published F1"), rows)
         whole = next(iter(ours.values()))
         if model.roles.linear:
             yield self._contributions(model, whole)
@@ -123,13 +118,15 @@ class _Test:
         if whole.classes.gold:
             yield _per_label("Each class", whole.classes)
         for task, classifier in _classifiers(model).items():
-            ranked: list[tuple[object, ...]] = [
+            ranked = [
                 (name, ", ".join(groups_of(name)), f"{weight:.3f}")
                 for name, weight in _ranked(classifier)
             ]
-            yield Table(f"IB1's features for {task}", ("Feature", "Groups", "Gain ratio"), ranked)
+            yield ReportTable(
+                f"IB1's features for {task}", ("Feature", "Groups", "Gain ratio"), ranked
+            )
 
-    def _contributions(self, model: AncoraModel, whole: AncoraScores) -> Table:
+    def _contributions(self, model: AncoraModel, whole: AncoraScores) -> ReportTable:
         roles, classes, apart = model.roles, model.classes, replace(model, agreement=None)
         variants = {
             "IB1 alone": replace(apart, roles=roles.alone(), classes=classes and classes.alone()),
@@ -140,13 +137,15 @@ class _Test:
         }
         scores = {name: score(self._label(each)) for name, each in variants.items()}
         scores["Both, class and roles decided together"] = whole
-        rows: list[tuple[object, ...]] = [
+        rows = [
             (name, each.roles.f1, each.groups.f1 if each.groups.gold else None)
             for name, each in scores.items()
         ]
-        return Table("What each learner contributes", ("Learner", "Role F1", "Class F1"), rows)
+        return ReportTable(
+            "What each learner contributes", ("Learner", "Role F1", "Class F1"), rows
+        )
 
-    def ablations(self, model: AncoraModel) -> Iterator[Table]:
+    def ablations(self, model: AncoraModel) -> Iterator[ReportTable]:
         """A conjunction goes with any group that it draws on."""
         for task, classifier in _classifiers(model).items():
             features = classifier.features
@@ -156,12 +155,12 @@ class _Test:
                 for group in groups
             } | {name: [name] for name, _ in _ranked(classifier)[:_TOP]}
             full = self._f1(model, task, classifier.alone())
-            rows: list[tuple[object, ...]] = [("nothing", 0, full, 0.0)]
+            rows: list[Row] = [("nothing", 0, full, 0.0)]
             for name, removed in removals.items():
                 if len(removed) < len(features):
                     left = self._f1(model, task, classifier.alone(without=removed))
                     rows.append((name, len(removed), left, full - left))
-            yield Table(
+            yield ReportTable(
                 f"IB1 alone on {task}, without", ("Removed", "Features", "F1", "Loss"), rows
             )
 
@@ -173,7 +172,7 @@ class _Test:
             model, roles=learners["roles"], classes=learners.get("classes"), agreement=None
         )
         scores = score(self._label(model))
-        return (scores.roles if task == "roles" else scores.groups).f1
+        return (scores.roles if task == "roles" else scores.groups).f1 or 0.0
 
 
 def _classifiers(model: AncoraModel) -> dict[str, Classifier]:
@@ -185,35 +184,30 @@ def _ranked(classifier: Classifier) -> list[tuple[str, float]]:
     return sorted(pairs, key=lambda pair: -pair[1])
 
 
-def _summary(
-    language: str, part: str, ours: AncoraScores, plain: AncoraScores
-) -> Iterator[tuple[object, ...]]:
+def _summary(language: str, part: str, ours: AncoraScores, usual: AncoraScores) -> Iterator[Row]:
     published = _PUBLISHED[language, part]
     tasks = (
-        ("roles (SR)", ours.roles, plain.roles, percent(ours.perfect["roles"], ours.propositions)),
+        ("roles (SR)", ours.roles, usual.roles, percent(ours.perfect["roles"], ours.propositions)),
         (
             "classes (SC)",
             ours.groups,
-            plain.groups,
+            usual.groups,
             percent(ours.perfect["groups"], ours.groups.gold.total()),
         ),
         (
             "both",
             ours.roles + ours.groups,
-            plain.roles + plain.groups,
+            usual.roles + usual.groups,
             percent(ours.perfect["both"], ours.propositions),
         ),
     )
     for (task, tally, base, perfect), theirs in zip(tasks, published, strict=True):
-        yield part, task, tally.gold.total(), *tally.measures(), perfect, base.f1, theirs
+        yield part, task, *tally.measures(), perfect, base.f1, theirs
         if not ours.groups.gold:
             break
 
 
-def _per_label(title: str, tally: Tally) -> Table:
+def _per_label(title: str, tally: Tally) -> ReportTable:
     names = sorted((+(tally.gold + tally.predicted)), key=lambda name: (-tally.gold[name], name))
-    rows: list[tuple[object, ...]] = [
-        (name, describe(split(name)[1] or name), tally.gold[name], *tally.measures(name))
-        for name in names
-    ]
-    return Table(title, ("Label", "Meaning", "Annotated", "Precision", "Recall", "F1"), rows)
+    rows = [(name, describe(split(name)[1] or name), *tally.measures(name)) for name in names]
+    return ReportTable(title, ("Label", "Meaning", "Annotated", "Precision", "Recall", "F1"), rows)

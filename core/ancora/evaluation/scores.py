@@ -4,43 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from thetamap.core.ancora.labels import group_of, joined
+from thetamap.core.ancora.labels import joined
 from thetamap.core.ancora.predicates import propositions_of
-from thetamap.core.records import NO_LABEL, Predicate, Proposition, Sentence
-
-
-@dataclass
-class Tally:
-    """How often each label was annotated, predicted, and both."""
-
-    gold: Counter[str] = field(default_factory=Counter)
-    predicted: Counter[str] = field(default_factory=Counter)
-    right: Counter[str] = field(default_factory=Counter)
-
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(
-            self.gold + other.gold, self.predicted + other.predicted, self.right + other.right
-        )
-
-    def measures(self, label: str | None = None) -> tuple[float, float, float]:
-        """Precision, recall and F1 in percent, of one label or of all.
-
-        >>> Tally(Counter(a=4), Counter(a=1), Counter(a=1)).measures()
-        (100.0, 25.0, 40.0)
-        """
-        gold, predicted, right = (
-            each.total() if label is None else each[label]
-            for each in (self.gold, self.predicted, self.right)
-        )
-        return percent(right, predicted), percent(right, gold), percent(2 * right, gold + predicted)
-
-    @property
-    def f1(self) -> float:
-        return self.measures()[2]
-
-
-def percent(part: int, whole: int) -> float:
-    return 100 * part / whole if whole else 0.0
+from thetamap.core.measures import Tally
+from thetamap.core.records import NO_LABEL, Predicate, Proposition, Sentence, starts_in
+from thetamap.core.schemes.ancora import group_of
 
 
 @dataclass
@@ -84,20 +52,19 @@ def _count_roles(tally: Tally, predicate: Predicate | None, gold: Proposition | 
         for each in annotated
         if each.spans and "model" not in each.sources and each.propbank != NO_LABEL
     ]
-    tally.gold.update(label for label, _ in missing)
     spurious = False
     for argument in predicate.arguments if predicate else ():
-        if argument.propbank.model and (head := argument.head):
-            if any(start <= head[0] < end for start, end in unjudged):
-                continue
+        head = argument.head
+        if argument.propbank.model and head and not starts_in(head, unjudged):
             label = joined(argument.propbank.model, argument.role.model)
-            tally.predicted[label] += 1
-            for place, (wanted, spans) in enumerate(missing):
-                if wanted == label and any(start <= head[0] < end for start, end in spans):
-                    tally.right[missing.pop(place)[0]] += 1
-                    break
+            match = next((e for e in missing if e[0] == label and starts_in(head, e[1])), None)
+            tally.add(label if match else None, label)
+            if match:
+                missing.remove(match)
             else:
                 spurious = True
+    for label, _ in missing:
+        tally.add(label)
     return not (missing or spurious)
 
 
@@ -111,7 +78,5 @@ def _count_class(
     if gold.verb_class != group_of(gold.verb_class):
         pairs.append((scores.classes, gold.verb_class, label))
     for tally, wanted, given in pairs:
-        tally.gold[wanted] += 1
-        tally.predicted[given] += bool(given)
-        tally.right[wanted] += wanted == given
+        tally.add(wanted, given or None)
     return group_of(gold.verb_class) == group_of(label)

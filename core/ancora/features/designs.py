@@ -3,10 +3,11 @@
 import json
 from pathlib import Path
 
-from thetamap.core.ancora.features.pool import GROUPS, PUBLISHED, Task, atoms_of
+from thetamap.core.ancora.features.pool import GROUPS, PUBLISHED, Task
 from thetamap.core.errors import InputError
 from thetamap.core.files import open_text, resource
 from thetamap.core.learning.linear.svm import LinearDesign
+from thetamap.core.learning.rows import atoms_of
 
 FEATURES_VERSION = 1
 TASKS: tuple[Task, ...] = ("role", "class")

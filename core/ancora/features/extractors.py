@@ -185,7 +185,7 @@ def _added_clause(view: ClauseView, _: Sibling) -> Sequence[str]:
         ABSENT if thing is None else _determiner(view, thing),
         f"{view.marker(attribute)} {words.kind(attribute.head)}" if attribute else ABSENT,
         words.lemma(attribute.head if attribute else None),
-        _sketch(view, following),
+        _function_and_marker(view, following),
         words.lemma(following.head if following else None),
         words.kind(following.head if following else None),
     )
@@ -216,8 +216,8 @@ def _added_sibling(view: ClauseView, sibling: Sibling) -> Sequence[str]:
         words.kind(complement),
         _flag("w" in map(words.pos, words.starting(sibling, sibling.first, 6))),
         str((sibling.last - sibling.first + 1).bit_length()),
-        _sketch(view, view.sibling(place - 1)),
-        _sketch(view, view.sibling(place + 1)),
+        _function_and_marker(view, view.sibling(place - 1)),
+        _function_and_marker(view, view.sibling(place + 1)),
         _flag(sibling.first == 0 or words.pos(sibling.first - 1) == "f"),
     )
 
@@ -228,5 +228,5 @@ def _determiner(view: ClauseView, head: int) -> str:
     return "number" if numeric else view.words.lemma(determiner)
 
 
-def _sketch(view: ClauseView, sibling: Sibling | None) -> str:
+def _function_and_marker(view: ClauseView, sibling: Sibling | None) -> str:
     return f"{function_of(sibling)} {view.marker(sibling)}" if sibling else ABSENT

@@ -5,17 +5,11 @@ from dataclasses import dataclass
 
 from thetamap.core.ancora.features.clause_view import ClauseView
 from thetamap.core.ancora.features.lexicon import Fact, Lexicon, class_facts, role_facts
-from thetamap.core.ancora.features.pool import (
-    Row,
-    RowMaker,
-    Task,
-    describing_sibling,
-    in_pieces,
-    narrowed,
-)
+from thetamap.core.ancora.features.pool import RowMaker, Task, describing_sibling
 from thetamap.core.ancora.labels import NONE, joined
+from thetamap.core.learning.rows import Instances
 from thetamap.core.progress import Progress, silent
-from thetamap.core.records import AnnotatedSpan, Proposition
+from thetamap.core.records import AnnotatedSpan, Proposition, starts_in
 from thetamap.core.syntax import Clause, Sibling, Syntax
 
 
@@ -43,30 +37,13 @@ class AnnotatedClause:
 Document = Sequence[AnnotatedClause]
 
 
-@dataclass(frozen=True)
-class Instances:
-    names: tuple[str, ...]
-    rows: list[Row]
-    labels: list[str]
-    documents: list[int]
-
-    def only(self, names: Sequence[str], progress: Progress = silent) -> list[Row]:
-        pieces = in_pieces(self.rows, progress)
-        return [row for piece in pieces for row in narrowed(piece, self.names, names)]
-
-
 def aligned(syntax: Syntax, clause: Clause, proposition: Proposition) -> dict[int, AnnotatedSpan]:
     """For each sibling's top token, the annotated argument that its content word lies in."""
     wordless = (each for each in proposition.arguments if not each.spans)
     found = {}
     for sibling in clause.siblings:
         if word := syntax.tokens[sibling.head].span:
-            holders = (
-                each
-                for each in proposition.arguments
-                if any(start <= word[0] < end for start, end in each.spans)
-            )
-            argument = next(holders, None)
+            argument = next((e for e in proposition.arguments if starts_in(word, e.spans)), None)
         else:
             argument = next(wordless, None)
         if argument:

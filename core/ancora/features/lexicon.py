@@ -23,6 +23,7 @@ VERB_HABITS = (
     "known classes",
 )
 SIBLING_HABITS = ("usual role in this slot", "usual role with this marker", "head's usual role")
+"""A habit is a feature whose value is the label that training saw most often in a context."""
 _VOICES = {
     "passive": ("passive", "se-passive", "participle"),
     "anticausative": ("pronominal", "active"),
@@ -59,7 +60,7 @@ def _head_context(view: ClauseView, sibling: Sibling) -> str:
 
 
 def _subject_context(view: ClauseView, head: int | None) -> str:
-    """A noun that is usually an agent is a person or an institution."""
+    """The roles that a noun has as a subject show whether it names someone who can act."""
     return f"subject\t{view.words.lemma(view.referent(head))}"
 
 

@@ -1,20 +1,16 @@
 """Which features each task may use, and rows of their values."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from sys import intern
+from collections.abc import Sequence
 from typing import Literal
 
 from thetamap.core.ancora.features.clause_view import ABSENT, ClauseView
 from thetamap.core.ancora.features.extractors import EXTRACTORS, Extractor
 from thetamap.core.ancora.features.lexicon import ALLOWS, SIBLING_HABITS, VERB_HABITS, Lexicon
 from thetamap.core.errors import InputError
-from thetamap.core.progress import Progress
+from thetamap.core.learning.rows import Row, parts_of
 from thetamap.core.syntax import Sibling
 
 Task = Literal["role", "class"]
-Row = tuple[str, ...]
-_PIECE = 2000
-
 GROUPS = {
     **{name: each.group for each in EXTRACTORS for name in each.names},
     **dict.fromkeys(ALLOWS, "lexicon"),
@@ -41,50 +37,12 @@ PUBLISHED: dict[Task, tuple[str, ...]] = {
 }
 
 
-JOIN = " | "
-"""Between the values of a conjunction, which is a feature with a name such as "side + voice"."""
-
-
-def parts_of(feature: str) -> list[str]:
-    return feature.split(" + ")
-
-
 def groups_of(feature: str) -> list[str]:
     return list(dict.fromkeys(GROUPS[part] for part in parts_of(feature)))
 
 
-def atoms_of(features: Iterable[str]) -> list[str]:
-    """
-    >>> atoms_of(["side + voice", "side"])
-    ['side', 'voice']
-    """
-    return list(dict.fromkeys(part for feature in features for part in parts_of(feature)))
-
-
-def narrowed(rows: Sequence[Row], names: Sequence[str], wanted: Sequence[str]) -> list[Row]:
-    """Rows of the features wanted, from rows of the single features named."""
-    if not rows or not wanted:
-        return [()] * len(rows)
-    columns = dict(zip(names, zip(*rows, strict=True), strict=True))
-    made = (
-        columns.get(feature)
-        or map(
-            intern, map(JOIN.join, zip(*map(columns.__getitem__, parts_of(feature)), strict=True))
-        )
-        for feature in wanted
-    )
-    return list(zip(*made, strict=True))
-
-
-def in_pieces(rows: Sequence[Row], progress: Progress) -> Iterator[Sequence[Row]]:
-    """Few enough at a time to stay in the processor's cache, and for a quick cancel."""
-    for start in range(0, len(rows), _PIECE):
-        progress("Storing instances", start, len(rows))
-        yield rows[start : start + _PIECE]
-
-
 def describing_sibling(view: ClauseView) -> Sibling | None:
-    """The sibling whose features describe a verb. Of all siblings, the subject measures best."""
+    """The sibling whose features describe a verb. Of all siblings, the subject scores best."""
     return view.first_with.get("suj")
 
 
@@ -114,7 +72,7 @@ class RowMaker:
     ) -> list[Row]:
         shared: list[str] = []
         for each in self._clause:
-            shared += each.extract(view, _NOBODY)
+            shared += each.extract(view, _NO_SIBLING)
         if self._allows:
             shared += lexicon.allowed(view.lemma)
         if self._habits:
@@ -134,7 +92,7 @@ class RowMaker:
         return tuple(map(values.__getitem__, self._places))
 
 
-_NOBODY = Sibling("", "", 0, 0, 0, 0)
+_NO_SIBLING = Sibling("", "", 0, 0, 0, 0)
 
 
 def _names(extractors: Sequence[Extractor]) -> list[str]:

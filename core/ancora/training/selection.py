@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from thetamap.core.ancora.features import designs
-from thetamap.core.ancora.features.instances import Instances
-from thetamap.core.ancora.features.pool import Task, atoms_of
+from thetamap.core.ancora.features.pool import Task
 from thetamap.core.ancora.training.corpus import read_documents
 from thetamap.core.ancora.training.trainer import AncoraTrainOptions, TrainingSet
 from thetamap.core.errors import InputError
@@ -19,6 +18,7 @@ from thetamap.core.learning.ib1.selection import (
     fingerprint,
     select,
 )
+from thetamap.core.learning.rows import Instances, atoms_of
 from thetamap.core.progress import Progress, silent
 
 
@@ -30,7 +30,7 @@ def select_features(
     options: AncoraTrainOptions | None = None,
     progress: Progress = silent,
 ) -> dict[Task, FeatureSelection]:
-    """Write what `AncoraTrainOptions.features` takes. Stopped and called again, it goes on from there."""
+    """Write a file of features for training. Stopped and called again, it goes on from there."""
     search, options = search or SelectionOptions(), options or AncoraTrainOptions()
     checkpoint = output.with_name(f"{output.name}.partial")
     trials = _read_trials(checkpoint)

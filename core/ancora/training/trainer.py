@@ -13,7 +13,6 @@ from thetamap.core.ancora.features.clause_view import ClauseView
 from thetamap.core.ancora.features.designs import LINEAR, read_features
 from thetamap.core.ancora.features.instances import (
     AnnotatedClause,
-    Instances,
     example_of,
     facts_of,
     instances_of,
@@ -22,8 +21,7 @@ from thetamap.core.ancora.features.lemmas import own_words
 from thetamap.core.ancora.features.lexicon import Lexicon, frame_facts
 from thetamap.core.ancora.features.pool import Task
 from thetamap.core.ancora.functions import fit_functions
-from thetamap.core.ancora.labeller import load_model, shipped_model
-from thetamap.core.ancora.model import AncoraModel
+from thetamap.core.ancora.model import AncoraModel, load_model, shipped_model
 from thetamap.core.ancora.predicates import propositions_of, syntax_of
 from thetamap.core.ancora.training.corpus import (
     Document,
@@ -36,6 +34,7 @@ from thetamap.core.ancora.transfer import read_glossary
 from thetamap.core.errors import InputError
 from thetamap.core.files import resource
 from thetamap.core.formats.treebanks.verb_lexicon import read_frames
+from thetamap.core.learning.rows import Instances
 from thetamap.core.progress import Progress, silent
 from thetamap.core.records import Language, Sentence
 

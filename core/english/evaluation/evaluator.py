@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
-from thetamap.core.english.evaluation import paper as english_paper
+from thetamap.core.english.annotation import Annotation
+from thetamap.core.english.evaluation.paper import PaperRow, paper_table
 from thetamap.core.english.evaluation.scores import (
     EnglishScores,
     Judgement,
@@ -14,9 +15,10 @@ from thetamap.core.english.evaluation.scores import (
     score,
     verb_at,
 )
-from thetamap.core.english.labeller import Inferrer, label, load_model
+from thetamap.core.english.labeller import label
 from thetamap.core.english.models.baseline import Baseline
 from thetamap.core.english.models.instances import Sampling
+from thetamap.core.english.models.loading import Inferrer, load_model
 from thetamap.core.english.training.collecting import collect_instances
 from thetamap.core.english.training.corpus import annotated, parsed
 from thetamap.core.english.training.everyday import verbnet_examples
@@ -28,12 +30,12 @@ from thetamap.core.english.training.trainer import (
 )
 from thetamap.core.errors import InputError
 from thetamap.core.lexicon import verbnet
+from thetamap.core.measures import Row, Tally
 from thetamap.core.progress import Progress, silent
 from thetamap.core.records import Sentence, replace
 
 MODEL, BASELINE = "thetamap", "baseline"
 _BATCH = 200
-Row = tuple[str | int | float | None, ...]
 
 
 @dataclass
@@ -51,7 +53,7 @@ class Result:
 @dataclass
 class Evaluation:
     results: dict[str, Result]
-    paper: list[english_paper.PaperRow] = field(default_factory=list)
+    paper: list[PaperRow] = field(default_factory=list)
 
     def rows(self) -> list[Row]:
         """Each measure with the number of its test items, then each system's figure."""
@@ -86,17 +88,22 @@ def evaluate(
         raise InputError("further models need corpora to be trained on")
     systems: dict[str, Inferrer] = {MODEL: load_model(Path(model) if model else None)}
     with rare_garbage_collection():
-        tests = list(parsed(s for s in annotated(corpora, annotation, progress) if s.annotation))
+        sources = Annotation(list(map(Path, annotation)), progress)
+        tests = list(parsed(s for s in annotated(corpora, sources) if s.annotation))
         if not tests:
             raise InputError(
                 "no sentence is annotated: a profile needs its annotation beside it, "
                 "and a model's labels do not count"
             )
         seen = {(each.id, each.text) for each in tests}
-        others = annotated(training, annotation, progress) if training else ()
-        lessons = list(parsed(s for s in others if s.annotation and (s.id, s.text) not in seen))
+        others = annotated(training, sources) if training else ()
+        learned_from = list(
+            parsed(s for s in others if s.annotation and (s.id, s.text) not in seen)
+        )
         if training:
-            instances = collect_instances(lessons, progress=progress).instances
+            instances = collect_instances(
+                learned_from, "heads", progress, sources.bank.article
+            ).instances
             systems[BASELINE] = Baseline(instances)
             for learner in learners:
                 systems[learner] = fit(instances, TrainOptions(learner, extend=False), progress)
@@ -115,7 +122,7 @@ def evaluate(
                 score(stored), score(completed), score(plain) if plain else None, _everyday(tried)
             )
         table = (
-            english_paper.table(lessons, tests, results[BASELINE].stored, progress) if paper else []
+            paper_table(learned_from, tests, results[BASELINE].stored, progress) if paper else []
         )
     return Evaluation(results, table)
 
@@ -153,7 +160,10 @@ def _everyday(labelled: Sequence[Sentence]) -> list[Judgement]:
 
 def _measures(result: Result) -> dict[str, tuple[int, float | str | None]]:
     scores, plain = result.stored, result.from_text or EnglishScores()
-    arguments, completed = scores.arguments, result.completed.arguments
+    arguments = scores.arguments.measures()
+
+    def f1(tally: Tally) -> tuple[int, float | None]:
+        return tally.gold.total(), tally.f1
 
     def error(judgements: list[Judgement]) -> tuple[int, str]:
         return len(judgements), f"{calibration_error(judgements) or 0:.3f}"
@@ -162,13 +172,13 @@ def _measures(result: Result) -> dict[str, tuple[int, float | str | None]]:
         "Slot accuracy, VerbNet": (len(scores.roles), accuracy(scores.roles)),
         "Slot accuracy, PropBank": (len(scores.propbank), accuracy(scores.propbank)),
         "Class accuracy": (len(scores.classes), accuracy(scores.classes)),
-        "Argument F1": (arguments.gold, arguments.f1),
-        "  precision": (arguments.gold, arguments.precision),
-        "  recall": (arguments.gold, arguments.recall),
-        "  in the items that have a parse": (scores.in_parsed.gold, scores.in_parsed.f1),
-        "  with the parser for those that have none": (completed.gold, completed.f1),
-        "  from plain text": (plain.arguments.gold, plain.arguments.f1),
-        "ARGM F1": (scores.modifiers.gold, scores.modifiers.f1),
+        "Argument F1": f1(scores.arguments),
+        "  precision": (arguments.annotated, arguments.precision),
+        "  recall": (arguments.annotated, arguments.recall),
+        "  in the items that have a parse": f1(scores.in_parsed),
+        "  with the parser for those that have none": f1(result.completed.arguments),
+        "  from plain text": f1(plain.arguments),
+        "ARGM F1": f1(scores.modifiers),
         "Everyday class accuracy": (len(result.everyday), accuracy(result.everyday)),
         "Calibration error, roles": error(scores.roles),
         "Calibration error, classes": error(scores.classes),

@@ -44,7 +44,7 @@ _PUBLISHED = (
 )
 
 
-def table(
+def paper_table(
     training: Sequence[Sentence],
     tests: Sequence[Sentence],
     baseline: EnglishScores,

@@ -3,13 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from thetamap.core.english.evaluation.evaluator import BASELINE, MODEL, Evaluation, Row
+from thetamap.core.english.evaluation.evaluator import BASELINE, MODEL, Evaluation
 from thetamap.core.english.evaluation.scores import Judgement, accuracy, by_label, reliability
 from thetamap.core.errors import InputError
 from thetamap.core.files import replacing
 from thetamap.core.formats.tables.table_writer import guarded
+from thetamap.core.measures import ReportTable, Row
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -18,15 +19,9 @@ _PLOTTED = 18
 """How many of the commonest roles and verbs a plot shows."""
 
 
-class Table(NamedTuple):
-    name: str
-    title: str
-    header: tuple[str, ...]
-    rows: list[Row]
-
-
-def summary(evaluation: Evaluation) -> Iterator[Table]:
-    yield Table("measures", "English", ("", "items", *evaluation.results), evaluation.rows())
+def summary(evaluation: Evaluation) -> Iterator[tuple[str, ReportTable]]:
+    """Each table with the name of its file."""
+    yield "measures", ReportTable("English", ("", "items", *evaluation.results), evaluation.rows())
     if evaluation.paper:
         header = "labels", "MCMC steps", "model", "features", "class given", "published"
         names = {"verbnet": "VerbNet", "propbank": "PropBank"}
@@ -35,19 +30,19 @@ def summary(evaluation: Evaluation) -> Iterator[Table]:
             for row in evaluation.paper
         ]
         title = "Slot accuracy of the models of Roa, Kordoni and Zhang (2008)"
-        yield Table("paper", title, (*header, "ours", "ours, exact", BASELINE), rows)
+        yield "paper", ReportTable(title, (*header, "ours", "ours, exact", BASELINE), rows)
 
 
-def details(evaluation: Evaluation) -> Iterator[Table]:
+def details(evaluation: Evaluation) -> Iterator[tuple[str, ReportTable]]:
     scores = evaluation.results[MODEL].stored
     baseline = evaluation.results[BASELINE].stored.roles if BASELINE in evaluation.results else []
     theirs = by_label(baseline)
     rows: list[Row] = [
-        (role, own.gold, own.precision, own.recall, own.f1, theirs[role].f1 if theirs else None)
+        (role, *own, theirs[role].f1 if theirs else None)
         for role, own in by_label(scores.roles).items()
     ]
     header: tuple[str, ...] = "role", "slots", "precision", "recall", "F1", "baseline F1"
-    yield Table("roles", "Per role", header, rows)
+    yield "roles", ReportTable("Per role", header, rows)
 
     roles, classes, plain = map(_by_verb, (scores.roles, scores.classes, baseline))
     rows = [
@@ -61,18 +56,18 @@ def details(evaluation: Evaluation) -> Iterator[Table]:
         for verb, own in roles.items()
     ]
     header = "verb", "slots", "role accuracy", "baseline", "class accuracy"
-    yield Table("verbs", "Per verb", header, rows)
+    yield "verbs", ReportTable("Per verb", header, rows)
 
     pairs = Counter((each.gold, each.predicted) for each in scores.roles)
     gold = list(by_label(scores.roles))
     labels = list(dict.fromkeys((*gold, *(predicted for _, predicted in pairs))))
     rows = [(row, *(pairs[row, column] for column in labels)) for row in gold]
-    yield Table("confusion", "Confusion of roles", ("annotated \\ predicted", *labels), rows)
+    yield "confusion", ReportTable("Confusion of roles", ("annotated \\ predicted", *labels), rows)
 
     layers = ("role", scores.roles), ("class", scores.classes)
     rows = [(layer, *each) for layer, judged in layers for each in reliability(judged)]
     header = "layer", "labels", "mean probability", "share right"
-    yield Table("calibration", "Calibration", header, rows)
+    yield "calibration", ReportTable("Calibration", header, rows)
 
 
 def write_report(evaluation: Evaluation, folder: Path) -> None:
@@ -85,15 +80,15 @@ def write_report(evaluation: Evaluation, folder: Path) -> None:
     except OSError as error:
         raise InputError(f"cannot write: {error.strerror}", folder) from None
     plots = {"roles": _bars, "verbs": _bars, "confusion": _heat_map, "calibration": _curves}
-    for table in (*summary(evaluation), *details(evaluation)):
+    for name, table in (*summary(evaluation), *details(evaluation)):
         rows = [[guarded(c) if isinstance(c, str) else c for c in row] for row in table.rows]
-        with replacing(folder / f"{table.name}.csv") as scratch:
+        with replacing(folder / f"{name}.csv") as scratch:
             pd.DataFrame(rows, columns=list(table.header)).round(4).to_csv(scratch, index=False)
-        if table.name in plots and table.rows:
+        if name in plots and table.rows:
             figure = Figure((8, 6.5), layout="constrained")
             axes = figure.add_subplot(title=table.title)
-            plots[table.name](axes, table)
-            with replacing(folder / f"{table.name}.png") as scratch:
+            plots[name](axes, table)
+            with replacing(folder / f"{name}.png") as scratch:
                 figure.savefig(scratch, format="png", dpi=130)
 
 
@@ -104,7 +99,7 @@ def _by_verb(judgements: Sequence[Judgement]) -> dict[str, list[Judgement]]:
     return dict(sorted(groups.items(), key=lambda item: -len(item[1])))
 
 
-def _bars(axes: "Axes", table: Table) -> None:
+def _bars(axes: "Axes", table: ReportTable) -> None:
     rows = table.rows[:_PLOTTED]
     theirs = next(at for at, name in enumerate(table.header) if name.startswith(BASELINE))
     for shift, column, name in ((-0.2, theirs - 1, MODEL), (0.2, theirs, BASELINE)):
@@ -115,7 +110,7 @@ def _bars(axes: "Axes", table: Table) -> None:
     axes.legend(loc="lower left")
 
 
-def _heat_map(axes: "Axes", table: Table) -> None:
+def _heat_map(axes: "Axes", table: ReportTable) -> None:
     rows = table.rows[:_PLOTTED]
     counts = [[int(cell or 0) for cell in row[1:]] for row in rows]
     axes.imshow(
@@ -130,7 +125,7 @@ def _heat_map(axes: "Axes", table: Table) -> None:
     axes.set(xlabel="predicted", ylabel="annotated")
 
 
-def _curves(axes: "Axes", table: Table) -> None:
+def _curves(axes: "Axes", table: ReportTable) -> None:
     axes.plot((0, 1), (0, 1), ":", color="grey", label="perfect")
     for layer in dict.fromkeys(row[0] for row in table.rows):
         counts, chances, shares = zip(

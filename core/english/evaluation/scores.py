@@ -1,6 +1,5 @@
 """Holding labelled English sentences against their annotation."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -8,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from thetamap.core.english.slots.alignment import is_numbered, span_at
-from thetamap.core.records import Label, Predicate, Proposition, Sentence, Span
+from thetamap.core.measures import Matches, Tally, percent
+from thetamap.core.records import Label, Predicate, Proposition, Sentence, Span, overlap
 
 BINS = 10
 
@@ -25,36 +25,17 @@ class Judgement(NamedTuple):
 
 
 @dataclass
-class Matches:
-    right: int = 0
-    predicted: int = 0
-    gold: int = 0
-
-    @property
-    def precision(self) -> float | None:
-        return _percent(self.right, self.predicted)
-
-    @property
-    def recall(self) -> float | None:
-        return _percent(self.right, self.gold)
-
-    @property
-    def f1(self) -> float | None:
-        return _percent(2 * self.right, self.predicted + self.gold)
-
-
-@dataclass
 class EnglishScores:
     roles: list[Judgement] = field(default_factory=list)
     """Of the ARGn slots whose head lies in a span with a VerbNet role."""
     propbank: list[Judgement] = field(default_factory=list)
     """Of the ARGn slots whose head lies in a span with a numbered label."""
     classes: list[Judgement] = field(default_factory=list)
-    arguments: Matches = field(default_factory=Matches)
+    arguments: Tally = field(default_factory=Tally)
     """The numbered arguments of verbs with a class, aligned or not."""
-    in_parsed: Matches = field(default_factory=Matches)
+    in_parsed: Tally = field(default_factory=Tally)
     """The same, but only in the sentences that have a parse."""
-    modifiers: Matches = field(default_factory=Matches)
+    modifiers: Tally = field(default_factory=Tally)
     """The ARGMs of the same verbs."""
 
     def add(self, proposition: Proposition, verb: Predicate | None, has_parse: bool) -> None:
@@ -87,7 +68,7 @@ def score(labelled: Iterable[Sentence]) -> EnglishScores:
 
 def verb_at(sentence: Sentence, word: Span) -> Predicate | None:
     verbs = sentence.parses[0].predicates if sentence.parses else ()
-    return next((v for v in verbs if v.span and v.span[0] < word[1] and word[0] < v.span[1]), None)
+    return next((v for v in verbs if overlap(v.span, word)), None)
 
 
 def judge(lemma: str, gold: str, label: Label) -> Judgement:
@@ -95,15 +76,15 @@ def judge(lemma: str, gold: str, label: Label) -> Judgement:
 
 
 def accuracy(judgements: Sequence[Judgement]) -> float | None:
-    return _percent(sum(each.right for each in judgements), len(judgements))
+    return percent(sum(each.right for each in judgements), len(judgements))
 
 
 def by_label(judgements: Sequence[Judgement]) -> dict[str, Matches]:
     """The commonest gold label first."""
-    predicted = Counter(each.predicted for each in judgements)
-    right = Counter(each.gold for each in judgements if each.right)
-    gold = Counter(each.gold for each in judgements)
-    return {label: Matches(right[label], predicted[label], n) for label, n in gold.most_common()}
+    tally = Tally()
+    for each in judgements:
+        tally.add(each.gold, each.predicted)
+    return {label: tally.measures(label) for label, _ in tally.gold.most_common()}
 
 
 def reliability(judgements: Sequence[Judgement]) -> list[tuple[int, float, float]]:
@@ -124,23 +105,18 @@ def calibration_error(judgements: Sequence[Judgement]) -> float | None:
     return gaps / len(judgements) if judgements else None
 
 
-def _match(
-    total: Matches, proposition: Proposition, verb: Predicate | None, numbered: bool
-) -> None:
+def _match(tally: Tally, proposition: Proposition, verb: Predicate | None, numbered: bool) -> None:
     """A prediction is right if its head starts in a span with its label. Each counts once."""
     wanted = [
         a for a in proposition.arguments if a.propbank and is_numbered(a.propbank) == numbered
     ]
-    total.gold += len(wanted)
     for slot in verb.arguments if verb else ():
         label = slot.propbank.model
         span = span_at(proposition, slot.head)
         if label and is_numbered(label) == numbered and not (span and span.source == "model"):
-            total.predicted += 1
-            if span in wanted and span and span.propbank == label:
+            is_right = span in wanted and span and span.propbank == label
+            tally.add(label if is_right else None, label)
+            if is_right and span:
                 wanted.remove(span)
-                total.right += 1
-
-
-def _percent(part: int, whole: int) -> float | None:
-    return 100 * part / whole if whole else None
+    for missed in wanted:
+        tally.add(missed.propbank)

@@ -7,12 +7,12 @@ from functools import cache
 from msgspec import Struct
 
 from thetamap.core.english.slots.usage import Usage
-from thetamap.core.learning.linear.loglinear import Floats
+from thetamap.core.learning.arrays import Floats
 from thetamap.core.lexicon import verbnet
 from thetamap.core.progress import Progress, silent
 from thetamap.core.records import NO_LABEL
+from thetamap.core.schemes.propbank import NUMBERED
 
-NUMBERED = tuple(f"ARG{number}" for number in range(6))
 PLACE_AND_MANNER = tuple(
     f"ARGM-{name}" for name in ("LOC", "DIR", "GOL", "MNR", "COM", "EXT", "PRD")
 )
@@ -87,8 +87,8 @@ def best(
 
 def possible_roles(belief: Belief) -> set[str] | None:
     """Those of the likeliest class, if VerbNet has it."""
-    in_force = verbnet.load().classes.get(best(belief.classes)[0] or "")
-    return {NO_LABEL, *in_force.roles} if in_force else None
+    known = verbnet.load().classes.get(best(belief.classes)[0] or "")
+    return {NO_LABEL, *known.roles} if known else None
 
 
 def labelled(instance: Instance, belief: Belief) -> Instance:

@@ -6,12 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from thetamap.core.ancora.explaining import decision_by_votes
-from thetamap.core.archive import read_archive, write_archive
+from thetamap.core.english.models import english_format
 from thetamap.core.english.models.default import cues
 from thetamap.core.english.models.instances import (
     NONE,
-    NUMBERED,
     Belief,
     Distribution,
     Instance,
@@ -20,13 +18,15 @@ from thetamap.core.english.models.instances import (
 from thetamap.core.english.slots.usage import Filler, Usage
 from thetamap.core.errors import InputError
 from thetamap.core.learning.bayes.network import Network
-from thetamap.core.learning.ib1.explanation import VoteExplanation
-from thetamap.core.learning.ib1.learner import IB1, VoteOptions
+from thetamap.core.learning.ib1.explanation import Share, VoteExplanation, explain_votes
+from thetamap.core.learning.ib1.learner import IB1
+from thetamap.core.learning.ib1.votes import VoteOptions
 from thetamap.core.lexicon import verbnet
 from thetamap.core.progress import Progress, silent
 from thetamap.core.records import NO_LABEL
+from thetamap.core.schemes.propbank import NUMBERED
 
-KIND, VERSION = "memory-based English model", 1
+FORMAT = english_format("memory-based English model")
 _OPTIONS = {
     "class": VoteOptions("overlap", 3),
     "propbank": VoteOptions(),
@@ -123,7 +123,9 @@ class MemoryModel:
             )
         return VoteExplanation(
             tuple(
-                decision_by_votes(self._memories[layer], row, argument, title, _shares(outcome))
+                explain_votes(
+                    self._memories[layer], row, _shares(outcome), argument, title, _caption
+                )
                 for layer, row, argument, title, outcome in asked
                 if layer in self._memories
             )
@@ -142,11 +144,11 @@ class MemoryModel:
         dumps = {layer: memory.dump() for layer, memory in self._memories.items()}
         data = {"classes": self._classes, "memories": {k: own for k, (own, _) in dumps.items()}}
         arrays = {f"{k} {name}": a for k, (_, own) in dumps.items() for name, a in own.items()}
-        write_archive(path, KIND, VERSION, data, arrays)
+        FORMAT.write(path, data, arrays)
 
     @classmethod
     def load(cls, path: Path) -> "MemoryModel":
-        with read_archive(path, KIND, VERSION) as (data, arrays):
+        with FORMAT.read(path) as (data, arrays):
             memories = {
                 layer: IB1.load(
                     own, {name.removeprefix(f"{layer} "): a for name, a in arrays.items()}
@@ -176,8 +178,14 @@ def _winner(distribution: Distribution) -> str:
     return distribution[0][int(distribution[1].argmax())]
 
 
-def _shares(distribution: Distribution) -> dict[str, float]:
-    return {label: float(share) for label, share in zip(*distribution, strict=True)}
+def _shares(distribution: Distribution) -> list[Share]:
+    ranked = sorted(zip(*distribution, strict=True), key=lambda each: -each[1])
+    return [Share(label, float(share), float(share), None) for label, share in ranked]
+
+
+def _caption(row: Mapping[str, str]) -> str:
+    names = "verb lemma", "function", "marker", "preposition", "head lemma"
+    return " · ".join(dict.fromkeys(row[name] for name in names if name in row))
 
 
 def _class_row(usage: Usage) -> _Row:

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from thetamap.core.english.slots.extract import Slot, Verb
-from thetamap.core.records import AnnotatedSpan, Proposition, Span
+from thetamap.core.records import AnnotatedSpan, Proposition, Span, overlap, starts_in
 
 Method = Literal["heads", "published"]
 
@@ -30,8 +30,7 @@ class Alignment(Struct):
 
 
 def find_verb(verbs: Sequence[Verb], proposition: Proposition) -> Verb | None:
-    start, end = proposition.span
-    return next((v for v in verbs if v.span and v.span[0] < end and start < v.span[1]), None)
+    return next((verb for verb in verbs if overlap(verb.span, proposition.span)), None)
 
 
 def align(verb: Verb, proposition: Proposition, method: Method = "heads") -> Alignment:
@@ -67,9 +66,8 @@ def _obstacle(verb: Verb, slot: Slot, found: AnnotatedSpan, taken: bool, method:
         # The grammar may split a small clause in two ARGn; a modifier inside one is no argument.
         own = slot.via is None and not slot.path
         return TAKEN if taken and not own and is_numbered(found.propbank) else ""
-    for word, _ in verb.words.inside(slot.span):
-        if not any(start <= word < end for start, end in found.spans):
-            return CROSSING
+    if not all(starts_in(word, found.spans) for word in verb.words.inside(slot.span)):
+        return CROSSING
     if slot.name in ("ARG1", "ARG2", "ARG3") and (found.propbank or "").startswith("ARGM"):
         return MODIFIER_SPAN
     return TAKEN if taken else ""

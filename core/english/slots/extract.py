@@ -9,7 +9,7 @@ from thetamap.core.english.slots.tree import MrsTree
 from thetamap.core.english.slots.words import MrsWords
 from thetamap.core.graph import Graph
 from thetamap.core.lexicon import wordnet
-from thetamap.core.records import Span
+from thetamap.core.records import Span, overlap
 
 OWN_SLOTS = ("ARG1", "ARG2", "ARG3", "ARG4")
 _NOT_MODIFIERS = frozenset(
@@ -94,7 +94,7 @@ def add_phrase(words: MrsWords, verb: int, slot: Slot, siblings: list[Slot]) -> 
         lead_in = words.lead_in(span, verb, clause=not tree.is_entity(slot.top))
         slot.marker = " ".join(lead_in.lower().split()).strip('"“‘ ')
         span = span[0] - len(lead_in), span[1]
-    if span and not _overlap(wider := words.balanced(span), words.spans[verb]):
+    if span and not overlap(wider := words.balanced(span), words.spans[verb]):
         span = wider
     slot.span = span or slot.head
 
@@ -113,7 +113,7 @@ def _slots(words: MrsWords, verb: int, passive: bool, modifiers: list[int]) -> l
         slots.append(slot_at(words, verb, tree.eps[via].predicate, top, via))
     slots += _understood_subjects(words, verb, passive, slots)
     own_span = words.spans[verb]
-    slots = [slot for slot in slots if not _overlap(slot.head, own_span) and slot.node != verb]
+    slots = [slot for slot in slots if not overlap(slot.head, own_span) and slot.node != verb]
     for slot in slots:
         add_phrase(words, verb, slot, slots)
     return slots
@@ -192,7 +192,3 @@ def _is_unspoken(tree: MrsTree, node: int) -> bool:
         return False
     properties = tree.graph.properties(ep.variable)
     return properties.get("PT") == "zero" or properties.get("PRONTYPE") == "zero_pron"
-
-
-def _overlap(one: Span | None, other: Span | None) -> bool:
-    return bool(one and other and one[0] < other[1] and other[0] < one[1])

@@ -5,12 +5,10 @@ from thetamap.core.english.slots.tree import MrsTree
 from thetamap.core.english.slots.words import MrsWords
 from thetamap.core.errors import InputError
 from thetamap.core.graph import read_mrs
-from thetamap.core.records import Argument, Predicate, Sentence, Span
+from thetamap.core.records import ADDED, Argument, Predicate, Sentence, Span, overlap
 
 UNDERSTOOD = "subject"
 """The slot of a subject that the MRS does not give the verb. It is none of the SEM-I's."""
-ADDED = "added"
-"""The slot of an argument that is neither an ARGn nor a prepositional phrase."""
 
 
 def argument_of(words: MrsWords, slot: Slot) -> Argument:
@@ -50,11 +48,11 @@ def added_slot(words: MrsWords, verb: int, node: int) -> Slot:
 
 def head_node(sentence: Sentence, reading: int, span: Span) -> int | None:
     """The EP that heads some words: the one with most of the others under it."""
+    if not sentence.parses[reading].mrs:
+        return None
     words = _words(sentence, reading)
     inside = [
-        node
-        for node, own in enumerate(words.spans)
-        if own and own[0] < span[1] and span[0] < own[1] and words.is_word(node)
+        node for node, own in enumerate(words.spans) if overlap(own, span) and words.is_word(node)
     ]
     return max(
         inside, key=lambda node: sum(words.tree.is_under(n, node) for n in inside), default=None

@@ -21,7 +21,7 @@ _KINDS = {
     "recip_pro": "reflexive",
     "place_n": "location",
 }
-_TELLING = frozenset(("named", "card", "compound", "appos", "dofw", "mofy", "yofc", "pron"))
+_GENRE_MARKERS = frozenset(("named", "card", "compound", "appos", "dofw", "mofy", "yofc", "pron"))
 """The abstract predicates that say something of a sentence's genre."""
 PRONOUNS = frozenset(("personal pronoun", "it", "they", "reflexive"))
 
@@ -80,7 +80,7 @@ def describe(verbs: list[Verb]) -> list[Usage]:
         dict.fromkeys(
             ep.predicate
             for ep, (_, part_of_speech, _) in zip(tree.eps, tree.parts, strict=True)
-            if part_of_speech in ("n", "v", "a") or ep.predicate in _TELLING
+            if part_of_speech in ("n", "v", "a") or ep.predicate in _GENRE_MARKERS
         )
     )
     return [_usage(verb, context) for verb in verbs]

@@ -1,16 +1,16 @@
 """From annotated or corrected sentences to training instances, with a report on the alignment."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import get_args
 
-from thetamap.core.english.labeller import decided
 from thetamap.core.english.models.instances import Instance
 from thetamap.core.english.slots import alignment
 from thetamap.core.english.slots.alignment import Alignment, Method
 from thetamap.core.english.slots.extract import Verb, extract
 from thetamap.core.english.slots.usage import Filler, Usage, describe
+from thetamap.core.english.verbs import decided
 from thetamap.core.errors import InputError
 from thetamap.core.graph import read_mrs
 from thetamap.core.progress import Progress, silent
@@ -20,6 +20,8 @@ from thetamap.core.records import NO_LABEL, Proposition, Sentence
 _METHODS: tuple[Method, ...] = get_args(Method)
 _TITLES = {"heads": "by heads", "published": "as published"}
 _ALIGNED = ""
+_RUN = 20
+"""About as many sentences as an article has."""
 
 
 @dataclass
@@ -53,8 +55,12 @@ class TrainingData:
 
 
 def collect_instances(
-    sentences: Iterable[Sentence], method: Method = "heads", progress: Progress = silent
+    sentences: Iterable[Sentence],
+    method: Method = "heads",
+    progress: Progress = silent,
+    article: Callable[[Sentence], str | None] = lambda _: None,
 ) -> TrainingData:
+    """Where `article` does not know a sentence, a run of its neighbours stands in for one."""
     found = TrainingData()
     for done, sentence in enumerate(sentences):
         progress("Aligning", done, None)
@@ -71,12 +77,13 @@ def collect_instances(
             for verb in parse.predicates
             if verb.status == "rejected" or verb.node in corrected
         ]
+        document = article(sentence) or f"{sentence.document} {sentence.position // _RUN}"
         for proposition in annotated:
             for each in _METHODS:
                 outcome, aligned = _align(readings, proposition, each)
                 found.outcomes[each][outcome] += 1
                 if aligned and each == method and aligned[0].verb.span not in rejected:
-                    found.instances.append(_instance(*aligned, _document(sentence)))
+                    found.instances.append(_instance(*aligned, document))
     return found
 
 
@@ -127,10 +134,3 @@ def _may_be_missing(usage: Usage, filler: Filler) -> bool:
     mentions of the same thing."""
     asks = usage.form == "WH" and filler.edges[1] in ("where", "when", "why", "how")
     return asks or (filler.own and not filler.path)
-
-
-def _document(sentence: Sentence) -> str:
-    """The article that a sentence is from: a WSJ item's id tells, and neighbours come close."""
-    if len(sentence.id) == 8 and sentence.id.isdigit():
-        return sentence.id[:5]
-    return f"{sentence.document} {sentence.position // 20}"

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 from thetamap.core import formats
-from thetamap.core.english.annotation import annotate
+from thetamap.core.english.annotation import Annotation
 from thetamap.core.errors import InputError
 from thetamap.core.progress import Progress, silent
 from thetamap.core.provenance import without_predictions
@@ -50,16 +50,9 @@ class DataFolder:
         raise InputError(f"the data folder has no {pattern}", self.path)
 
 
-def annotated(
-    corpora: Sequence[str | PathLike[str]],
-    annotation: Sequence[str | PathLike[str]],
-    progress: Progress = silent,
-) -> Iterator[Sentence]:
+def annotated(corpora: Sequence[str | PathLike[str]], sources: Annotation) -> Iterator[Sentence]:
     """The corpora's sentences with their own annotation, or that of the other files."""
-    sentences = formats.read(corpora)
-    if annotation:
-        sentences = annotate(sentences, list(map(Path, annotation)), progress)
-    return map(without_predictions, sentences)
+    return map(without_predictions, sources.add_to(formats.read(corpora)))
 
 
 def parsed(sentences: Iterable[Sentence], progress: Progress = silent) -> Iterator[Sentence]:

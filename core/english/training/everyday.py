@@ -75,8 +75,8 @@ def wordnet_examples(source: Path, progress: Progress = silent) -> list[Everyday
 
 
 def other_genres(corpora: Sequence[Path], progress: Progress = silent) -> list[Usage]:
-    """The verbs of the first sentences of each corpus. The examples alone are all so short that
-    any long sentence would pass for news."""
+    """The verbs of the first sentences of each corpus. The examples are all short, so without
+    these the model would take any long sentence for news."""
     sentences = (each for path in corpora for each in islice(formats.read([path]), _PER_GENRE))
     return [usage for each in parsed(sentences, progress) for usage in _verbs(each)]
 

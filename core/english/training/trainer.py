@@ -11,10 +11,11 @@ from typing import Literal
 
 import msgspec
 
-from thetamap.core.english.labeller import SHIPPED, EnglishModel
+from thetamap.core.english.annotation import Annotation
 from thetamap.core.english.models.default import fitting
 from thetamap.core.english.models.default.model import DefaultModel
 from thetamap.core.english.models.instances import Instance
+from thetamap.core.english.models.loading import SHIPPED, EnglishModel
 from thetamap.core.english.models.published.model import PublishedModel
 from thetamap.core.english.models.published.rows import NetworkDesign
 from thetamap.core.english.slots.alignment import Method
@@ -66,9 +67,10 @@ def train(
     if not output.parent.is_dir():
         raise InputError("cannot write: no such folder", output)
     with rare_garbage_collection():
-        sentences = chain(annotated(corpora, annotation), extra)
+        sources = Annotation(list(map(Path, annotation)))
+        sentences = chain(annotated(corpora, sources), extra)
         wanted = (each for each in sentences if each.annotation or each.parses)
-        found = collect_instances(parsed(wanted), options.alignment, progress)
+        found = collect_instances(parsed(wanted), options.alignment, progress, sources.bank.article)
         if not found.instances:
             raise InputError(
                 "nothing to learn from: no verb has annotation or a person's decision. "
@@ -103,7 +105,7 @@ def fit(
 
 @contextmanager
 def rare_garbage_collection() -> Iterator[None]:
-    """Training keeps millions of objects and makes no cycles, so collecting only costs time."""
+    """Training keeps millions of objects and makes no cycles, so collection is wasted time."""
     before = gc.get_threshold()
     gc.set_threshold(1_000_000)
     try:

@@ -19,10 +19,13 @@ from thetamap.core.formats.tables.table_writer import one_line
 from thetamap.core.graph import EP, STRING, Graph, read_mrs
 from thetamap.core.records import Label, Predicate, Sentence, Span, replace
 
-_LAYERS = {"verbnet_class": "class", "propbank_role": "propbank", "verbnet_role": "role"}
+_PREDICATES = {"class": "verbnet_class", "propbank": "propbank_role", "role": "verbnet_role"}
+_OTHER = "thetamap_label"
+"""The predicate for a label of any other layer, which its property LAYER names."""
+_LAYERS = {predicate: layer for layer, predicate in _PREDICATES.items()}
 _CLOSING = re.compile(r"(?i)>\s*(?:HCONS\s*:\s*<[^>]*>\s*)?(?:ICONS\s*:\s*<[^>]*>\s*)?\]\s*$")
 _EXTRA = re.compile(
-    rf'\[\s*(?:{"|".join(_LAYERS)})\b(?>(?:[^\]\["]++|\[[^\]\[]*+\]|{STRING})*)\]\s*'
+    rf'\[\s*(?:{"|".join([*_LAYERS, _OTHER])})\b(?>(?:[^\]\["]++|\[[^\]\[]*+\]|{STRING})*)\]\s*'
 )
 _UNQUOTED = re.compile(r"""(?<=\[ )_\S*?[<>\[\]:"']\S*?_u_unknown(?:_rel)?(?=<|\s)""")
 
@@ -68,8 +71,10 @@ def _eps(verb: Predicate, graph: Graph, numbers: Iterator[int]) -> Iterator[str]
     handle = own.label if own else f"h{next(numbers)}"
     event = (own and own.variable) or f"e{next(numbers)}"
 
-    def ep(name: str, span: Span | None, label: Label, more: str, **given: object) -> str:
+    def ep(layer: str, span: Span | None, label: Label, more: str, **given: object) -> str:
         probability = label.probability if label.source == "model" else None
+        name = _PREDICATES.get(layer, _OTHER)
+        given |= {"layer": layer if name == _OTHER else None}
         given |= {"source": label.source, "probability": probability}
         properties = " ".join(
             f"{key.upper()}: {_symbol(value)}"
@@ -83,7 +88,8 @@ def _eps(verb: Predicate, graph: Graph, numbers: Iterator[int]) -> Iterator[str]
 
     status = None if verb.status == "new" else verb.status
     about = {"lemma": verb.lemma, "node": verb.node, "status": status}
-    yield ep("verbnet_class", verb.span, verb.verb_class, "", **about)
+    for layer, label in verb.labels().items():
+        yield ep(layer, verb.span, label, "", **about)
     for number, argument in enumerate(verb.arguments):
         head = _ep_at(graph, argument.node)
         filler = f" ARG2: {head.variable}" if head and head.variable else ""
@@ -91,9 +97,9 @@ def _eps(verb: Predicate, graph: Graph, numbers: Iterator[int]) -> Iterator[str]
         slot = None if via and via.predicate == argument.slot else argument.slot
         about = {"argument": number, "slot": slot, "node": argument.node}
         about |= {"via": argument.via, "head": argument.head and "{}-{}".format(*argument.head)}
-        for name, label in ("propbank_role", argument.propbank), ("verbnet_role", argument.role):
+        for layer, label in argument.labels().items():
             if label.value or label.source in ("gold", "user"):
-                yield ep(name, argument.span, label, filler, **about)
+                yield ep(layer, argument.span, label, filler, **about)
 
 
 def _restored(sentence: Sentence, mrs: str) -> Sentence:
@@ -101,8 +107,9 @@ def _restored(sentence: Sentence, mrs: str) -> Sentence:
     verbs: list[jsonl.Record] = []
     arguments: dict[str | None, jsonl.Record] = {}
     for ep in graph.eps:
-        if layer := _LAYERS.get(ep.predicate):
+        if ep.predicate in (*_LAYERS, _OTHER):
             given = {key.lower(): unquote(v) for key, v in graph.properties(ep.variable).items()}
+            layer = _LAYERS.get(ep.predicate) or given.get("layer", "")
             node, via = (int(given[key]) if key in given else None for key in ("node", "via"))
             name = own.predicate if (own := _ep_at(graph, node)) else ""
             if layer == "class":
@@ -112,6 +119,8 @@ def _restored(sentence: Sentence, mrs: str) -> Sentence:
                 arguments = {}
             elif not verbs:
                 raise InputError(f"{ep.predicate} comes before any verbnet_class")
+            elif "argument" not in given and ep.predicate == _OTHER:
+                record = verbs[-1]
             elif not (record := arguments.setdefault(given.get("argument"), {})):
                 modifier = _ep_at(graph, via)
                 slot = given.get("slot", modifier.predicate if modifier else "")

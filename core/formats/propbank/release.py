@@ -53,9 +53,10 @@ class PropBank:
     def has_spans(self) -> bool:
         return any(name.endswith(".gold_skel") for name in self._files)
 
-    def covers(self, sentence: Sentence) -> bool:
+    def article(self, sentence: Sentence) -> str | None:
+        """The number that Redwoods gives the sentence's article, if this release annotates it."""
         item = _WSJ_ITEM.fullmatch(sentence.id)
-        return item is not None and f"wsj_{item[1]}.gold_skel" in self._files
+        return f"2{item[1]}" if item and f"wsj_{item[1]}.gold_skel" in self._files else None
 
     def propositions(self, sentence: Sentence) -> tuple[Proposition, ...] | None:
         """The sentence's verbs, with SemLink's class numbers; None if no skeleton fits it."""

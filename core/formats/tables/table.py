@@ -15,8 +15,15 @@ from thetamap.core.errors import InputError
 from thetamap.core.files import numbered_lines
 from thetamap.core.formats import ReadOptions, jsonl
 from thetamap.core.formats.keys import Key
-from thetamap.core.formats.tables.table_writer import COLUMNS, EDITABLE, needs_guard, write
+from thetamap.core.formats.tables.table_writer import (
+    EDITABLE,
+    EXPORTED,
+    columns,
+    needs_guard,
+    write,
+)
 from thetamap.core.records import Sentence, Span
+from thetamap.core.schemes import Owner, all_layers
 
 __all__ = [
     "Row",
@@ -26,6 +33,7 @@ __all__ = [
     "is_edited",
     "is_table",
     "key_of",
+    "layers_in",
     "number",
     "read",
     "rows",
@@ -34,6 +42,7 @@ __all__ = [
 
 Row = dict[str, str]
 
+_LAYER_COLUMNS = ("", "_probability", "_source", EXPORTED)
 _TITLE_LINES = 50
 _HEADER_BYTES = 20_000
 
@@ -46,8 +55,9 @@ def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
             key = key_of(row)
             verbs = sentences.setdefault(key[:2], (line, row, {}))[2]
             verb = verbs.setdefault(key.verb, _verb_record(row, key))
-            if row.get("class", "") != as_exported(row).get("class", row.get("class", "")):
-                verb |= _label_record(row, "class")
+            for name in layers_in(row, "verb"):
+                if row.get(name, "") != as_exported(row).get(name, row.get(name, "")):
+                    verb |= _label_record(row, name)
             if key.argument:
                 verb["arguments"].append(_argument_record(row, key))
         except InputError as error:
@@ -99,7 +109,21 @@ def key_of(row: Row) -> Key:
 def as_exported(row: Row) -> Row:
     """What the editable cells held when the row was written, if it still says."""
     values = row.get("exported", "").split("|", len(EDITABLE) - 1)
-    return dict(zip(EDITABLE, values, strict=True)) if len(values) == len(EDITABLE) else {}
+    if len(values) != len(EDITABLE):
+        return {}
+    others = {name: row[name + EXPORTED].partition("|")[2] for name in _other_layers(row)}
+    return dict(zip(EDITABLE, values, strict=True)) | others
+
+
+def _other_layers(row: Row) -> list[str]:
+    return [name.removesuffix(EXPORTED) for name in row if name.endswith(EXPORTED)]
+
+
+def layers_in(row: Row, on: Owner) -> list[str]:
+    """The schemes' layers of verbs or of arguments, and any others that the row has."""
+    known = [layer.name for layer in all_layers() if layer.on == on]
+    others = (name for name in _other_layers(row) if row[name + EXPORTED].startswith(f"{on}|"))
+    return list(dict.fromkeys((*known, *others)))
 
 
 def is_changed(row: Row) -> bool:
@@ -122,7 +146,9 @@ def is_table(path: Path) -> bool:
 def has_own_columns(path: Path) -> bool:
     """Whether a person has added a column, which no import takes."""
     with suppress(InputError), closing(rows(path)) as stream:
-        return bool(next(stream, (0, {}))[1].keys() - {"", *COLUMNS})
+        _, row = next(stream, (0, {}))
+        ours = {name + ending for name in _other_layers(row) for ending in _LAYER_COLUMNS}
+        return bool(row.keys() - {"", *columns(all_layers()), *ours})
     return False
 
 
@@ -162,7 +188,7 @@ def _verb_record(row: Row, key: Key) -> jsonl.Record:
         "status": row.get("status", "").lower() or "new",
         "comment": row.get("comment", ""),
         "successor": row.get("successor") or None,
-        **_label_record(row, "class"),
+        **_label_records(row, "verb"),
     }
 
 
@@ -173,9 +199,12 @@ def _argument_record(row: Row, key: Key) -> jsonl.Record:
         "node": _node(key.argument),
         "head": _span(row, "head_"),
         "span": _span(row, ""),
-        **_label_record(row, "propbank"),
-        **_label_record(row, "role"),
+        **_label_records(row, "argument"),
     }
+
+
+def _label_records(row: Row, on: Owner) -> dict[str, Any]:
+    return {k: v for name in layers_in(row, on) for k, v in _label_record(row, name).items()}
 
 
 def _label_record(row: Row, name: str) -> dict[str, Any]:

@@ -5,33 +5,46 @@ Tables go through spreadsheets, so no cell may run as a formula or turn into a d
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
 from thetamap.core.formats.keys import Key, argument_keys, keys
-from thetamap.core.records import Argument, Label, Predicate, Sentence, Span
+from thetamap.core.records import Argument, Label, Labelled, Predicate, Sentence, Span
+from thetamap.core.schemes import Layer, Owner, all_layers
 
-# The first column is one that no program needs, since some keep the byte order mark in its name.
-COLUMNS = (
-    *("document", "key", "id", "text", "lemma", "class", "slot", "filler", "propbank", "role"),
-    *("status", "comment", "class_probability", "propbank_probability", "role_probability"),
-    *("class_source", "propbank_source", "role_source", "successor", "predicate", "head"),
-    *("verb_start", "verb_end", "start", "end", "head_start", "head_end", "language", "parser"),
-    "exported",
-)
 EDITABLE = ("class", "propbank", "role", "status", "comment")
+"""What the column "exported" holds the first values of, in this order."""
+EXPORTED = "_exported"
+"""Any other layer has a column with this ending: what the layer is on, "|", and its first value."""
 
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _DATE = re.compile(r"'*\d+(?:[-./]\d+)+$")
 _LINE_BREAK = re.compile("[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029\0]")
 
 
-def write(sentences: Iterable[Sentence], stream: TextIO, delimiter: str = ",") -> None:
-    writer = csv.writer(stream, delimiter=delimiter, lineterminator="\n")
-    writer.writerow(COLUMNS)
+def columns(layers: Sequence[Layer]) -> list[str]:
+    names = [layer.name for layer in layers]
+    of_verbs, of_arguments = ([e.name for e in layers if e.on == on] for on in ("verb", "argument"))
+    # The first column is one that no program needs, since some keep the byte order mark in it.
+    return [
+        *("document", "key", "id", "text", "lemma", *of_verbs, "slot", "filler", *of_arguments),
+        *("status", "comment"),
+        *(name + ending for ending in ("_probability", "_source") for name in names),
+        *("successor", "predicate", "head", "verb_start", "verb_end", "start", "end"),
+        *("head_start", "head_end", "language", "parser", "exported"),
+        *(name + EXPORTED for name in names if name not in EDITABLE),
+    ]
+
+
+def write(
+    sentences: Iterable[Sentence], stream: TextIO, own: Sequence[Layer] = (), delimiter: str = ","
+) -> None:
+    """With columns for the layers of every language, and for a project's `own`."""
+    writer, layers = csv.writer(stream, delimiter=delimiter, lineterminator="\n"), all_layers(own)
+    writer.writerow(header := columns(layers))
     for sentence in sentences:
-        for row in rows_of(sentence):
-            writer.writerow([guarded(row.get(name)) for name in COLUMNS])
+        for row in rows_of(sentence, layers):
+            writer.writerow([guarded(row.get(name)) for name in header])
 
 
 def one_line(text: str) -> str:
@@ -39,7 +52,7 @@ def one_line(text: str) -> str:
     return _LINE_BREAK.sub(" ", text)
 
 
-def rows_of(sentence: Sentence) -> Iterator[dict[str, object]]:
+def rows_of(sentence: Sentence, layers: Sequence[Layer]) -> Iterator[dict[str, object]]:
     for parse in sentence.parses[:1]:
         for verb, verb_key in zip(parse.predicates, keys(parse.predicates), strict=True):
             if verb.status == "rejected":
@@ -51,12 +64,19 @@ def rows_of(sentence: Sentence) -> Iterator[dict[str, object]]:
                 "language": sentence.language,
                 "parser": parse.source,
                 **_verb_cells(verb),
+                **_layer_cells(verb, layers, "verb"),
             }
-            pairs = zip(argument_keys(verb), verb.arguments, strict=False)
-            for key, cells in [(k, _argument_cells(sentence, a)) for k, a in pairs] or [("", {})]:
-                row = {**shared, **cells}
+            arguments = {
+                key: _argument_cells(sentence, each) | _layer_cells(each, layers, "argument")
+                for key, each in zip(argument_keys(verb), verb.arguments, strict=False)
+            }
+            for key, cells in (arguments or {"": {}}).items():
+                row = shared | cells
                 row["key"] = Key(sentence.document, sentence.position, verb_key, key)
                 row["exported"] = "|".join(str(row.get(name) or "") for name in EDITABLE)
+                for each in layers:
+                    if each.name not in EDITABLE:
+                        row[each.name + EXPORTED] = f"{each.on}|{row.get(each.name) or ''}"
                 yield row
 
 
@@ -67,7 +87,6 @@ def _verb_cells(verb: Predicate) -> dict[str, object]:
         "successor": verb.successor,
         "status": verb.status,
         "comment": one_line(verb.comment).strip(),
-        **label_cells("class", verb.verb_class),
         **_span_cells("verb_", verb.span),
     }
 
@@ -78,11 +97,17 @@ def _argument_cells(sentence: Sentence, argument: Argument) -> dict[str, object]
         "slot": argument.slot,
         "filler": phrase or argument.filler,
         "head": argument.filler,
-        **label_cells("propbank", argument.propbank),
-        **label_cells("role", argument.role),
         **_span_cells("", argument.span),
         **_span_cells("head_", argument.head),
     }
+
+
+def _layer_cells(item: Labelled, layers: Sequence[Layer], on: Owner) -> dict[str, object]:
+    cells: dict[str, object] = {}
+    for layer in layers:
+        if layer.on == on:
+            cells |= label_cells(layer.name, item.label(layer.name))
+    return cells
 
 
 def label_cells(name: str, label: Label) -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""From the words of any treebank to a sentence with clauses: focus selection, written once."""
+"""From the words of any treebank to a sentence with clauses: its verbs and their siblings."""
 
 import re
 import unicodedata

@@ -45,13 +45,13 @@ def with_language(
             if max(signs.values()) >= _ENOUGH or len(start) >= _MAX_SENTENCES:
                 break
         if any(sentence.text and sentence.parses for sentence in start):
-            language = _plainest(signs, path)
+            language = _best_supported(signs, path)
     chosen: Language = "ca" if language == "ca" else "es"
     for sentence in chain(start, rest):
         yield replace(sentence, language=chosen)
 
 
-def _plainest(signs: dict[str, int], path: Path) -> str:
+def _best_supported(signs: dict[str, int], path: Path) -> str:
     best, second, _ = sorted(signs, key=signs.__getitem__, reverse=True)
     if best == "other" or signs[best] == signs[second]:
         cause = "cannot tell that this treebank is in Spanish or Catalan"

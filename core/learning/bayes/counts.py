@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from thetamap.core.learning.linear.loglinear import Floats
+from thetamap.core.learning.arrays import Floats
 
 
 class ContextCounts:

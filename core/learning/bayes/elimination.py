@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from thetamap.core.learning.linear.loglinear import Floats
+from thetamap.core.learning.arrays import Floats
 
 UNOBSERVED = -1
 Family = tuple[int, ...]

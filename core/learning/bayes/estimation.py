@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from thetamap.core.learning.arrays import Floats
 from thetamap.core.learning.bayes.elimination import UNOBSERVED, Family, infer
-from thetamap.core.learning.linear.loglinear import Floats
 
 _PSEUDO_COUNT = 0.01
 """Just enough that no combination of values is impossible."""

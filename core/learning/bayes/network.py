@@ -1,17 +1,17 @@
-"""A discrete Bayesian network, and the account that one gives of a label."""
+"""A discrete Bayesian network, and its explanation of a label."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from thetamap.core.errors import InputError
+from thetamap.core.learning.arrays import Floats
 from thetamap.core.learning.bayes.elimination import UNOBSERVED, Posteriors, infer
-from thetamap.core.learning.linear.loglinear import Floats
+from thetamap.core.learning.reasons import Reason
 
-Kind = Literal["class", "role", "propbank", "feature", "context", "cue"]
 Edge = tuple[str, str]
 
 
@@ -22,20 +22,23 @@ class Node:
     parents: tuple[str, ...]
     table: Floats
     """An axis for each parent, then one for the node's own states."""
-    kind: Kind
-    argument: int | None = None
-    """The position, among its predicate's arguments, of the one that it describes."""
+    kind: str = ""
+    """What sort of node it is to its maker. Pictures style it by that."""
+    item: int | None = None
+    """The maker's number for what it describes."""
+    column: int | None = None
+    """Pictures stack the nodes of one column. Those of none stand to their left."""
 
 
 class Network:
-    def __init__(self, verb: str, nodes: Iterable[Node], learned: Iterable[Edge] = ()) -> None:
+    def __init__(self, name: str, nodes: Iterable[Node], learned: Iterable[Edge] = ()) -> None:
         """`nodes` come parents first. The `learned` edges are those that are not a priori."""
-        self.verb = verb
+        self.name = name
         self.nodes = {node.name: node for node in nodes}
         self.learned = frozenset(learned)
-        place = {name: at for at, name in enumerate(self.nodes)}
+        place = {each: at for at, each in enumerate(self.nodes)}
         self.families = tuple(
-            tuple(place[name] for name in (*node.parents, node.name))
+            tuple(place[each] for each in (*node.parents, node.name))
             for node in self.nodes.values()
         )
         self.tables = [node.table for node in self.nodes.values()]
@@ -60,7 +63,7 @@ class Network:
         """The exact distribution of every node, given the states of some."""
         for name, state in (evidence or {}).items():
             if name not in self.nodes or state not in self.nodes[name].states:
-                raise InputError(f"the network of “{self.verb}” has no state “{state}” of “{name}”")
+                raise InputError(f"the network of “{self.name}” has no state “{state}” of “{name}”")
         beliefs = self.infer(self.encode([evidence or {}]))
         if not beliefs.possible[0]:
             raise InputError("the network gives these values no chance of occurring together")
@@ -91,19 +94,12 @@ class Network:
 
 
 @dataclass(frozen=True)
-class Reason:
-    text: str
-    weight: float
-    """In log odds: above zero for the chosen class, below for its rival."""
-
-
-@dataclass(frozen=True)
 class NetworkExplanation:
-    """The network that labelled one verb, and what it observed."""
+    """The network that gave a label, and what it observed."""
 
     network: Network
     evidence: dict[str, str]
     rival: str | None = None
-    """The runner-up class."""
+    """The runner-up."""
     reasons: tuple[Reason, ...] = ()
     """Heaviest first."""

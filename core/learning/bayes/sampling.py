@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from thetamap.core.learning.arrays import Floats
 from thetamap.core.learning.bayes.elimination import UNOBSERVED
 from thetamap.core.learning.bayes.network import Network
-from thetamap.core.learning.linear.loglinear import Floats
 from thetamap.core.progress import Progress, silent
 
 Query = tuple[Network, NDArray[np.intp]]
@@ -113,8 +113,10 @@ class _Chains:
         scores = self._logs.take(cells).sum(axis=0) + site.padding
         weights = np.exp(scores - scores.max(axis=0))
         # Adding row by row is several times faster than cumsum along the first axis.
-        *ladder, total = accumulate(weights)
-        values[site.places] = drawn = (ladder < random.random(len(total), "f") * total).sum(axis=0)
+        *thresholds, total = accumulate(weights)
+        values[site.places] = drawn = (thresholds < random.random(len(total), "f") * total).sum(
+            axis=0
+        )
         positions[site.families] = first + site.strides * drawn
         conditional: Floats = weights / total
         return conditional

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from thetamap.core.learning.ib1.values import Integers, ValueDistances
+from thetamap.core.learning.arrays import Integers
+from thetamap.core.learning.ib1.values import ValueDistances
 
 _SAMPLE = 2048
 _LOOK_UP = 1 / 8

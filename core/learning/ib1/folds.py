@@ -8,19 +8,18 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from thetamap.core.ancora.features.instances import Instances
 from thetamap.core.errors import InputError
+from thetamap.core.learning.arrays import Integers, encode
 from thetamap.core.learning.ib1.learner import UNITS
 from thetamap.core.learning.ib1.search import NearPairs, cutoffs
 from thetamap.core.learning.ib1.values import (
-    Integers,
     ValueDistances,
-    encode,
     encode_columns,
     gain_ratio,
     label_counts,
 )
 from thetamap.core.learning.ib1.votes import Ballot, VoteOptions
+from thetamap.core.learning.rows import Instances
 
 MAX_PAIRS = 500_000_000
 """Of a tested and a stored instance. Each takes four bytes."""
@@ -58,14 +57,14 @@ class CrossValidation:
     def correct(self, present: Sequence[str], toggled: str, tick: Callable[[], None]) -> int:
         """How many are right when one feature joins the present ones, or leaves them."""
         sign, codes = -1 if toggled in present else 1, self._codes[toggled]
-        return sum(fold.correct(codes, sign) for fold in self._holding(present, tick))
+        return sum(fold.correct(codes, sign) for fold in self._folds_with(present, tick))
 
-    def promise(self, present: Sequence[str], toggled: str, tick: Callable[[], None]) -> int:
+    def estimated_gain(self, present: Sequence[str], toggled: str, tick: Callable[[], None]) -> int:
         """About how many more would be right, judged on each instance's nearest few hundred."""
         sign, codes = -1 if toggled in present else 1, self._codes[toggled]
-        return sum(fold.promise(codes, sign) for fold in self._holding(present, tick))
+        return sum(fold.estimated_gain(codes, sign) for fold in self._folds_with(present, tick))
 
-    def _holding(self, present: Sequence[str], tick: Callable[[], None]) -> Iterator["_Fold"]:
+    def _folds_with(self, present: Sequence[str], tick: Callable[[], None]) -> Iterator["_Fold"]:
         """The folds, each with the distances of these features."""
         for fold in self._folds:
             for name in sorted(fold.present ^ set(present)):
@@ -108,7 +107,7 @@ class _Fold:
             for batch, before, parts in batches
         )
 
-    def promise(self, codes: Integers, sign: int) -> int:
+    def estimated_gain(self, codes: Integers, sign: int) -> int:
         if self._shortlist is None:
             instances, distances = map(
                 np.concatenate, zip(*map(_closest, self._distances), strict=True)

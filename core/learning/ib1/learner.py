@@ -7,20 +7,16 @@ from typing import Any, Self
 
 import numpy as np
 
+from thetamap.core.learning.arrays import Floats, Integers, encode
 from thetamap.core.learning.ib1.search import Index, NearPairs
 from thetamap.core.learning.ib1.values import (
-    Floats,
-    Integers,
     ValueDistances,
-    encode,
     encode_columns,
     gain_ratio,
     label_counts,
 )
 from thetamap.core.learning.ib1.votes import Ballot, VoteOptions
 from thetamap.core.progress import Progress, silent
-
-__all__ = ["IB1", "Options", "Stored"]
 
 UNITS = 2**31 - 2**16
 """The greatest possible distance is this many units, which leaves room for rounding."""

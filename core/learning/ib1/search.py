@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from thetamap.core.learning.arrays import Integers
 from thetamap.core.learning.ib1.bundles import Bundles, combine
-from thetamap.core.learning.ib1.values import Integers, ValueDistances
+from thetamap.core.learning.ib1.values import ValueDistances
 
 FAR = np.iinfo(np.int32).max
 _QUERIES = 32

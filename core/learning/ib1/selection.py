@@ -5,9 +5,9 @@ from collections.abc import Callable, MutableMapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from thetamap.core.ancora.features.instances import Instances
 from thetamap.core.learning.ib1.folds import CrossValidation
 from thetamap.core.learning.ib1.votes import VoteOptions
+from thetamap.core.learning.rows import Instances
 from thetamap.core.progress import Progress, silent
 
 
@@ -73,7 +73,7 @@ def select(
         """The accuracy with one feature more or less or, if rough, the gain in it."""
         key = f"{sum(map(bits.__getitem__, present)):x} {toggled}{' ~' * rough}"
         if key not in known:
-            count = validation.promise if rough else validation.correct
+            count = validation.estimated_gain if rough else validation.correct
             known[key] = count(present, toggled, lambda: progress(stage, done, len(bits)))
             checkpoint()
         return 100 * known[key] / validation.tested

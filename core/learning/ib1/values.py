@@ -1,30 +1,17 @@
 """What one feature contributes to a distance: its gain ratio, and how far its values lie apart."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain, count
-from typing import Any, Literal
+from itertools import chain
+from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
+
+from thetamap.core.learning.arrays import Floats, Integers, encode
 
 Metric = Literal["divergence", "mvdm", "overlap"]
-Integers = NDArray[np.integer[Any]]
-Floats = NDArray[np.floating[Any]]
 
 _CACHED_DISTANCES = 2**21
-
-
-def encode(values: Iterable[str]) -> tuple[list[str], Integers]:
-    """The distinct values in order of appearance, and each value's place among them.
-
-    >>> encode(["b", "a", "b"])
-    (['b', 'a'], array([0, 1, 0], dtype=int32))
-    """
-    places: dict[str, int] = defaultdict(count().__next__)
-    codes = np.fromiter(map(places.__getitem__, values), np.int32)
-    return list(places), codes
 
 
 def encode_columns(rows: Sequence[Sequence[str]]) -> tuple[list[list[str]], Integers]:
@@ -71,7 +58,7 @@ class ValueDistances:
     """The distances between a feature's values, in whole units, so that their sums are exact.
 
     Values that go with the labels in the same proportions cannot be told apart, and are of one
-    kind. Most words are seen once, so there are far fewer kinds than values.
+    kind. Most values are seen once, so there are far fewer kinds than values.
     """
 
     def __init__(self, counts: Integers, metric: Metric, unit: float) -> None:

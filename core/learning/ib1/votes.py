@@ -5,8 +5,9 @@ from typing import Literal
 
 import numpy as np
 
+from thetamap.core.learning.arrays import Floats, Integers
 from thetamap.core.learning.ib1.search import NearPairs
-from thetamap.core.learning.ib1.values import Floats, Integers, Metric
+from thetamap.core.learning.ib1.values import Metric
 
 _TIE = 1e-12
 

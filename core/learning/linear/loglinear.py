@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from thetamap.core.learning.arrays import Floats, softmax
+from thetamap.core.learning.linear.sparse import design_matrix, quantised
 from thetamap.core.progress import Progress, silent
 
-Floats = NDArray[np.floating[Any]]
 Cues = Sequence[str]
 
 _STEP = 1 / 32
-"""Weights are stored as whole multiples of this, which keeps the file small."""
+"""Weights are stored as whole multiples of this."""
 _BATCH = 512
 
 
@@ -38,12 +39,6 @@ class Weights:
         starts = np.cumsum([0, *(len(group) + 1 for group in groups[:-1])])
         sums: Floats = np.add.reduceat(self.steps.take(rows, 0), starts, dtype=np.int32) * _STEP
         return sums
-
-
-def softmax(scores: Floats) -> Floats:
-    powers = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    shares: Floats = powers / powers.sum(axis=-1, keepdims=True)
-    return shares
 
 
 def fit(
@@ -97,21 +92,16 @@ def fit(
             weights[used] = current - rate * gradient / np.sqrt(total)
         if epoch >= epochs // 2:
             average += weights / (epochs - epochs // 2)
-    steps = np.round(average / _STEP).astype(np.int16)
-    kept = np.flatnonzero(steps.any(axis=1))
-    return Weights([names[row] for row in kept], np.pad(steps[kept], ((1, 0), (0, 0))))
+    kept, steps = quantised(average, _STEP)
+    return Weights([names[row] for row in kept], np.pad(steps, ((1, 0), (0, 0))))
 
 
 def _design(groups: Iterable[Cues], least: int) -> tuple[list[str], Any]:
     """The cues that are frequent enough, and a sparse row for each group."""
-    from scipy import sparse
-
     column: dict[str, int] = defaultdict(count().__next__)
     columns, starts = array("i"), array("q", [0])
     for group in groups:
         columns.extend(map(column.__getitem__, group))
         starts.append(len(columns))
-    ones = np.ones(len(columns), np.float32)
-    matrix = sparse.csr_array((ones, columns, starts), (len(starts) - 1, len(column)))
-    frequent = np.bincount(columns, minlength=len(column)) >= least
-    return list(compress(column, frequent)), matrix[:, frequent]
+    matrix, frequent = design_matrix(np.asarray(columns), np.asarray(starts), least, np.float32)
+    return list(compress(column, frequent)), matrix

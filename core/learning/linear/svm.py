@@ -1,4 +1,4 @@
-"""The second model: linear support vector machines on features and their conjunctions.
+"""Linear support vector machines on features and their conjunctions.
 
 scikit-learn trains them. What is kept is a sparse table of weights, which NumPy alone applies.
 """
@@ -12,8 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from thetamap.core.ancora.features.pool import Row, in_pieces, parts_of
-from thetamap.core.learning.ib1.values import Floats, Integers, encode
+from thetamap.core.learning.arrays import Floats, Integers, encode
+from thetamap.core.learning.linear.sparse import design_matrix, quantised
+from thetamap.core.learning.rows import Row, in_pieces, parts_of
 from thetamap.core.progress import Progress
 
 _STEP = 0.01
@@ -27,7 +28,7 @@ _SMALL_CORPUS = 5000
 @dataclass(frozen=True)
 class LinearDesign:
     features: tuple[str, ...]
-    """One that is named twice is regularised less."""
+    """A feature that is listed twice gets two weights, and so is regularised less."""
     cost: float
     expert: str | None = None
     """Each value of this feature has a machine of its own, for just the labels seen with it."""
@@ -135,16 +136,14 @@ def fit_linear(
 
 def _machines(keys: Integers, answers: Integers, cost: float, progress: Progress) -> list[Integers]:
     """For each label against the rest, the keys that have a weight, the label, and the weights."""
-    from scipy.sparse import csr_matrix
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC
 
     progress("Fitting linear models", 0, None)
-    distinct, places, counts = np.unique(keys, return_inverse=True, return_counts=True)
-    common = counts >= (_LEAST_COUNT if len(keys) > _SMALL_CORPUS else 1)
-    kept = common[places]
-    columns = (np.cumsum(common) - 1)[places[kept]]
-    matrix = csr_matrix((np.ones(len(columns)), columns, np.append(0, kept.sum(axis=1).cumsum())))
+    distinct, columns = np.unique(keys.ravel(), return_inverse=True)
+    starts = np.arange(len(keys) + 1) * keys.shape[1]
+    least = _LEAST_COUNT if len(keys) > _SMALL_CORPUS else 1
+    matrix, common = design_matrix(columns, starts, least, np.float64)
     machine = LinearSVC(
         C=cost, dual=True, tol=0.1, max_iter=60, fit_intercept=False, random_state=0
     )
@@ -153,11 +152,9 @@ def _machines(keys: Integers, answers: Integers, cost: float, progress: Progress
     for done, label in enumerate(labels):
         progress("Fitting linear models", done, len(labels))
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            weights = np.rint(machine.fit(matrix, answers == label).coef_[0] / _STEP)
-        used = np.flatnonzero(weights)
-        tables.append(
-            np.array([distinct[common][used], np.full(len(used), label), weights[used]], np.int64)
-        )
+            used, weights = quantised(machine.fit(matrix, answers == label).coef_.T, _STEP)
+        table = distinct[common][used], np.full(len(used), label), weights[:, 0]
+        tables.append(np.array(table, np.int64))
     return tables
 
 

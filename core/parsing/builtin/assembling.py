@@ -19,7 +19,7 @@ from thetamap.core.tokens import TextToken, spell
 
 @cache
 def _agreement(sorts: tuple[str, ...]) -> Scores:
-    """What each sort earns, in right properties less wrong ones, if another is the true one."""
+    """For each true sort and each chosen one: the right properties, less a cost for each."""
     properties = [
         {sort[0:1], *zip(sort.split()[1::2], sort.split()[2::2], strict=True)} for sort in sorts
     ]
@@ -48,9 +48,9 @@ class Assembler:
             if symbol
         }
         names = model.inventory.sorts
-        earnings = np.einsum("ij,jk->ik", np.exp(scores.sorts), _agreement(tuple(names)))
-        earnings[:, [0, names.index("q")]] = NEVER
-        best = earnings.argmax(1).tolist()
+        expected = np.einsum("ij,jk->ik", np.exp(scores.sorts), _agreement(tuple(names)))
+        expected[:, [0, names.index("q")]] = NEVER
+        best = expected.argmax(1).tolist()
         self._sorts = {
             row: "q" if _is_quantifier(predicate) else names[best[row]]
             for row, predicate in self.predicates.items()

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from thetamap.core.archive import read_archive
 from thetamap.core.errors import InputError
+from thetamap.core.learning.arrays import log_softmax
 from thetamap.core.parsing.builtin.constraints import Valences
 from thetamap.core.parsing.builtin.inventory import Encoded, Encoder, Inventory, Scores, padded
 from thetamap.core.runtime import open_session
@@ -90,10 +91,5 @@ class ParserModel:
         ends = scores.sources[rows] + scores.targets[targets] + self._channels[channels]
         # A matrix product would wake the threads of BLAS, which then spin.
         products = np.einsum("ij,kj->ik", np.maximum(ends, 0), self._label_weights)
-        return log_softmax(products + self._label_biases)
-
-
-def log_softmax(scores: Scores) -> Scores:
-    shifted = scores - scores.max(-1, keepdims=True)
-    normalized: Scores = shifted - np.log(np.exp(shifted).sum(-1, keepdims=True))
-    return normalized
+        biased: Scores = products + self._label_biases
+        return log_softmax(biased)

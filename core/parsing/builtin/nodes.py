@@ -1,4 +1,4 @@
-"""An MRS as the network sees it: nodes on tokens, with links as in DMRS. And the way back."""
+"""An MRS as the network sees it: nodes on tokens, linked as in DMRS; and its SimpleMRS."""
 
 from collections.abc import Mapping, Sequence
 

@@ -7,11 +7,12 @@ from pathlib import Path
 from threading import Event
 
 from thetamap.core.files import resource
-from thetamap.core.parsing import Waiting, check_readings, refusal, wait_for
+from thetamap.core.parsing import check_readings, refusal, wait_for
 from thetamap.core.parsing.builtin.model import ParserModel
 from thetamap.core.parsing.builtin.nodes import write_mrs
 from thetamap.core.parsing.builtin.search import ReadingSearch
 from thetamap.core.parsing.builtin.tagging import Tagger
+from thetamap.core.progress import Waiting
 from thetamap.core.records import Parse, Sentence, replace
 from thetamap.core.tokens import TextToken, tokenize
 
@@ -62,7 +63,7 @@ class BuiltinParser:
         self, batch: list[list[TextToken]], readings: int, stopped: Event
     ) -> list[tuple[Parse, ...]]:
         model = self._model
-        encoded = [model.encoder.encode(_without_shouting(tokens)) for tokens in batch]
+        encoded = [model.encoder.encode(_without_title_case(tokens)) for tokens in batch]
         taggers = [
             Tagger(model, *each) for each in zip(batch, encoded, model.tag(encoded), strict=True)
         ]
@@ -78,8 +79,8 @@ class BuiltinParser:
         return results
 
 
-def _without_shouting(tokens: list[TextToken]) -> list[TextToken]:
-    """Where Every Word Has A Capital, capitals do not mark names, so they are left out."""
+def _without_title_case(tokens: list[TextToken]) -> list[TextToken]:
+    """In lower case, if every word has a capital: then capitals do not mark names."""
     words = [token.form for token in tokens if token.form[0].isalpha()]
     if len(words) < 3 or not all(word[0].isupper() for word in words):
         return tokens

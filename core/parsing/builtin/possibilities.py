@@ -1,4 +1,4 @@
-"""The links that one tagging's nodes may have, and their scores once the SEM-I has had its say.
+"""The links that one tagging's nodes may have, and their scores under the SEM-I's constraints.
 
 Nodes are named by their rows among the linker's scores; row 0 means no target.
 """
@@ -13,6 +13,7 @@ from thetamap.core.parsing.builtin.inventory import ARG1, ICONS, INDEX, LINKS, M
 from thetamap.core.parsing.builtin.model import ParserModel, RowScores
 
 _IDLE_QUANTIFIER = 6.0
+"""The cost, in log probability, of a quantifier that has nothing to bind."""
 
 
 class Possibilities:

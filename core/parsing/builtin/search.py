@@ -28,7 +28,8 @@ _LEAST_COST = 0.001
 """A rival ranks below the reading that it comes from, so that the first stays first."""
 _TRIES_PER_READING = 4
 _STRAIN, _DOUBT, _NODE = 0.6, 0.8, 0.2
-"""The weights of a reading's score beside its tags' log probability, chosen on WSJ 19."""
+"""A reading's score is its tags' log probability, less its strain (what the constraints cost its
+links) and the linker's doubt, plus a bonus for each node. These weights were chosen on WSJ 19."""
 _MAX_GAIN = 6.0
 _REPAIR_TOKENS, _FEWEST_REPAIRS = 100, 3
 """Each try at a repair links the whole sentence again, so a short one gets more tries."""
@@ -87,7 +88,7 @@ class ReadingSearch:
     def _linked(self, assembler: Assembler, forced: dict[Slot, int]) -> Reading:
         linking = assembler.link(forced)
         cost = _STRAIN * float(linking.strains.sum()) + _DOUBT * assembler.possible.doubt()
-        # Each node adds to the doubt, which must not tempt the search to leave words out.
+        # Each node adds to the doubt, so without a bonus the search would leave words out.
         gained = len(assembler.predicates) - self._nodes
         return Reading(assembler.tagging.score - cost + _NODE * gained, assembler, linking, forced)
 

@@ -7,15 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from thetamap.core.learning.arrays import log_softmax
 from thetamap.core.parsing.builtin.dictionary import Candidate, particles
 from thetamap.core.parsing.builtin.inventory import Encoded
-from thetamap.core.parsing.builtin.model import ParserModel, Rows, TokenScores, log_softmax
+from thetamap.core.parsing.builtin.model import ParserModel, Rows, TokenScores
 from thetamap.core.tokens import TextToken
 
 _PRIOR_WEIGHT = 0.3
 _BARE_WEIGHT = 2.0
 _SELDOM_BARE = 0.3
-_CLAIM = 5.0
+_PARTICLE_WEIGHT = 5.0
 _UNLISTED = -2.0
 """The score of taking a word in a part of speech that the SEM-I does not give it."""
 _TAGS_TRIED, _PHRASES_TRIED = 6, 3
@@ -104,7 +105,7 @@ class Tagger:
 
     def changes(self, tagging: Tagging, rooms: Sequence[float]) -> list[Offer]:
         """Other parts of speech, constructions, and senses of verbs and prepositions, where they
-        cost less than their token's room."""
+        cost less log probability than `rooms` allows their token."""
         offers = []
         inside = {at + i for at, word in enumerate(tagging.words) for i in range(1, word.length)}
         for token, room in enumerate(rooms):
@@ -198,21 +199,24 @@ class Tagger:
         model = self._model
         vectors = model.candidates[[model.encoder.describe(rival) for rival in rivals]].sum(1)
         priors = np.array(
-            [self._prior(rival) + _CLAIM * self._claim(token, rival) for rival in rivals],
+            [
+                self._prior(rival) + _PARTICLE_WEIGHT * self._particle_bonus(token, rival)
+                for rival in rivals
+            ],
             np.float32,
         )
         scores = vectors @ self._scores.queries[token] + priors
         return [float(score) for score in log_softmax(scores)]
 
     def _prior(self, candidate: Candidate) -> float:
-        """What the network is slow to learn about rare words."""
+        """From counts, since the network learns little about rare words."""
         count = self._model.inventory.counts.get(candidate.predicate, 0)
         bare = self._bare_share(candidate)
         return _PRIOR_WEIGHT * math.log(count + 0.5) + _BARE_WEIGHT * math.log(
             min(1, 5 * bare + 1e-4)
         )
 
-    def _claim(self, token: int, verb: Candidate) -> float:
+    def _particle_bonus(self, token: int, verb: Candidate) -> float:
         """How sure the tagger is that the sense's particles have no node: a verb must own them."""
         parts = self._parts(token, TokenReading(0, "", sense=verb.sense))
         return sum(math.exp(self._scores.lexical[part, 0]) - 0.5 for part in parts)

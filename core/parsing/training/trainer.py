@@ -18,6 +18,8 @@ ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 HELD_OUT = ("wsj19", "wsj20", "ws213", "ws214", "jhk", "jhu", "vm32", "ecpr", "petet")
 """The profile for tuning, and the usual test profiles."""
 STEPS = 11000
+_HARDEST = "ws"
+"""How the names of Redwoods' newspaper and Wikipedia profiles start."""
 _LONGEST = 100
 _EXTRA = ("torch", "onnx", "safetensors", "huggingface_hub")
 
@@ -81,7 +83,7 @@ def read_examples(
             continue
         if len(tokens) <= _LONGEST and (example := anchor(graph, tokens)):
             examples.append(example)
-            halved.append(not profile.startswith("ws"))
+            halved.append(not profile.startswith(_HARDEST))
     if not examples:
         raise ThetamapError(
             f"no sentence with text and an MRS to train on (held out: {', '.join(HELD_OUT)})"

@@ -42,7 +42,7 @@ _Fact = tuple[str, Kind, tuple[Span, ...]]
 
 
 def decisions(sentence: Sentence, among: Iterable[int] | None = None) -> list[Decision]:
-    """What some of the readings `among` say and others do not, the most telling kinds first."""
+    """What some of the readings `among` say and others do not, in the order of `Kind`."""
     text = blank_markup(sentence.text)
     made: dict[_Fact, set[int]] = defaultdict(set)
     for reading, parse in enumerate(sentence.parses):

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
+from thetamap.core.measures import percent
 from thetamap.core.pipeline.engine import Engine
 from thetamap.core.pipeline.readings import ranking
 from thetamap.core.progress import Progress, silent
@@ -43,7 +44,7 @@ class Comparison:
         return 100 * (self.share(weight) - self.share(0)) / gap if gap else 0.0
 
     def _percent(self, count: int) -> float:
-        return 100 * count / max(self.verbs, 1)
+        return percent(count, self.verbs) or 0.0
 
 
 def compare(engine: Engine, gold: Sequence[Sentence], progress: Progress = silent) -> Comparison:

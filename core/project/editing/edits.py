@@ -11,9 +11,10 @@ from msgspec import Struct
 
 from thetamap.core.errors import InputError
 from thetamap.core.formats.keys import argument_keys, keys
-from thetamap.core.pipeline.engine import Layer
+from thetamap.core.pipeline.engine import labeller_class
 from thetamap.core.project.places import Place
 from thetamap.core.records import (
+    ADDED,
     NO_LABEL,
     AnnotatedSpan,
     Argument,
@@ -26,6 +27,7 @@ from thetamap.core.records import (
     replace,
 )
 
+Layer = Literal["class", "role", "propbank"]
 Field = Literal[Layer, "status", "comment", "argument", "alignment", "reading", "sentence"]
 
 LEFT_OUT = "left out of the data set"
@@ -146,33 +148,24 @@ def add_argument(sentence: Sentence, place: Place, argument: Argument) -> Step:
 
 def argument_at(sentence: Sentence, place: Place, node: int) -> Argument:
     """An unlabelled argument for the phrase that an EP or a token heads."""
-    from thetamap.core.ancora import predicates
-    from thetamap.core.english.slots import phrases
 
     verb, _ = _items(sentence, place._replace(argument=None))
-    if sentence.parses[place.reading].syntax:
-        return predicates.argument_at(sentence, verb, node)
-    return phrases.argument_at(sentence, place.reading, verb, node)
+    return labeller_class(sentence.language).argument_at(sentence, place.reading, verb, node)
 
 
 def argument_from_words(sentence: Sentence, place: Place, span: Span) -> Argument:
     """An unlabelled argument for the selected words, headed by the node that heads them."""
-    from thetamap.core.ancora import predicates
-    from thetamap.core.english.slots import phrases
 
     selected = sentence.text[slice(*span)]
     if not selected.strip():
         raise InputError("select the words of the argument first")
     start = span[0] + len(selected) - len(selected.lstrip())
     span = start, start + len(selected.strip())
-    if sentence.parses[place.reading].mrs:
-        node = phrases.head_node(sentence, place.reading, span)
-    else:
-        node = predicates.head_node(sentence, span)
+    node = labeller_class(sentence.language).head_node(sentence, place.reading, span)
     if node is not None:
         return replace(argument_at(sentence, place, node), span=span)
     first = selected.split()[0]
-    return Argument(phrases.ADDED, first.lower(), (start, start + len(first)), span)
+    return Argument(ADDED, first.lower(), (start, start + len(first)), span)
 
 
 def remove_argument(sentence: Sentence, place: Place) -> Step:

@@ -15,7 +15,7 @@ import msgspec
 from thetamap.core import formats
 from thetamap.core.errors import Cancelled, InputError
 from thetamap.core.files import split_projects
-from thetamap.core.pipeline.engine import Engine, Settings
+from thetamap.core.pipeline.engine import Engine
 from thetamap.core.progress import Progress, silent
 from thetamap.core.project.relabelling import documents
 from thetamap.core.project.relabelling.replacing import Replacement, replace_sentences
@@ -23,6 +23,7 @@ from thetamap.core.project.storage import addresses, meta, sentences
 from thetamap.core.project.storage.sql import Connection
 from thetamap.core.project.store import Project
 from thetamap.core.records import Sentence
+from thetamap.core.settings import Settings
 
 _BATCH = 32
 

@@ -9,7 +9,7 @@ from heapq import merge
 from pathlib import Path
 from textwrap import shorten
 
-from thetamap.core.pipeline.engine import Engine, Settings
+from thetamap.core.pipeline.engine import Engine
 from thetamap.core.progress import Progress, counted, silent
 from thetamap.core.project.editing import edits
 from thetamap.core.project.editing.following import annotation_for, follow
@@ -26,6 +26,7 @@ from thetamap.core.project.storage.sql import Connection, integers, scalar
 from thetamap.core.project.store import LARGE, Project
 from thetamap.core.project.teaching import as_values, settings_of
 from thetamap.core.records import Sentence, replace
+from thetamap.core.settings import Settings
 
 
 @dataclass

@@ -5,13 +5,14 @@ from dataclasses import replace as replace_fields
 from pathlib import Path
 
 from thetamap.core.pipeline.batches import label_stream
-from thetamap.core.pipeline.engine import Engine, Settings
+from thetamap.core.pipeline.engine import Engine, labeller_class
 from thetamap.core.progress import Progress, silent
 from thetamap.core.project.editing.overlay import find_reading
 from thetamap.core.project.relabelling.replacing import replace_sentences
 from thetamap.core.project.storage import sentences
 from thetamap.core.project.store import Project
 from thetamap.core.records import Sentence, replace
+from thetamap.core.settings import Settings
 
 
 def relabel(project: Project, settings: Settings, progress: Progress = silent) -> None:
@@ -47,7 +48,7 @@ def reparse(
     texts = (
         replace(sentence, parses=(), error=None)
         for sentence in _stored(project, numbers)
-        if sentence.language == "en" and sentence.text.strip()
+        if labeller_class(sentence.language).parses_text and sentence.text.strip()
     )
     parsed = map(
         with_corpus_readings, _labelled(texts, settings, "Parsing", len(numbers), progress)

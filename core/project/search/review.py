@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
-from thetamap.core.pipeline.engine import Layer
 from thetamap.core.progress import Progress, silent
+from thetamap.core.project.editing.edits import Layer
 from thetamap.core.project.places import Hits, Place
 from thetamap.core.project.storage import sentences
 from thetamap.core.project.storage.index import Mark, certainty

@@ -15,6 +15,7 @@ from thetamap.core.project.search.review import Question
 from thetamap.core.project.storage.database import Database
 from thetamap.core.project.store import Project
 from thetamap.core.records import NO_LABEL, Label, Predicate, Sentence, replace
+from thetamap.core.schemes import scheme_of
 
 PERCENTAGES = (2, 5, 10)
 
@@ -53,7 +54,11 @@ def simulate(
         progress("Labelling", len(corpus), None)
         corpus += [sentence] * bool(sentence.parses)
     truth = {question: label for question, label in _labels(corpus) if _is_judged(label)}
-    in_order = [label.disagrees for label in truth.values()]
+    wrong = {
+        each: scheme_of(corpus[each.place.sentence].language)[each.layer or ""].disagrees(label)
+        for each, label in truth.items()
+    }
+    in_order = list(wrong.values())
     if not (errors := sum(in_order)):
         raise InputError("the model makes no error that annotation shows. Is there annotation?")
     asked: list[Question] = []
@@ -67,7 +72,7 @@ def simulate(
             while len(asked) < len(truth) * percent // 100:
                 progress("Reviewing", len(asked), len(truth) * max(PERCENTAGES) // 100)
                 asked.append(_answer_next(project, truth))
-            met = sum(truth[question].disagrees for question in asked)
+            met = sum(wrong[question] for question in asked)
             now = dict(_labels(project.sentences()))
             left = sum((now[each].value or NO_LABEL) != truth[each].gold for each in truth)
             shares = (100 * count / errors for count in (met, sum(in_order[: len(asked)]), left))

@@ -1,6 +1,5 @@
 """Finding what a person changed in an exported table."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,10 +11,9 @@ from thetamap.core.errors import InputError
 from thetamap.core.formats.keys import find
 from thetamap.core.formats.tables import table
 from thetamap.core.formats.tables.table_writer import label_cells, one_line
-from thetamap.core.pipeline.engine import Layer
 from thetamap.core.progress import Progress
 from thetamap.core.project.editing import edits
-from thetamap.core.project.editing.edits import Edit, Field
+from thetamap.core.project.editing.edits import Edit, Field, Layer
 from thetamap.core.project.editing.following import follow
 from thetamap.core.project.editing.wording import fold
 from thetamap.core.project.sharing.comparing import Proposal
@@ -23,10 +21,9 @@ from thetamap.core.project.sharing.matching import match
 from thetamap.core.project.storage import log
 from thetamap.core.project.store import Project
 from thetamap.core.records import NO_LABEL, Argument, Label, Language, Predicate, Sentence, Status
+from thetamap.core.schemes import scheme_of
 
 _FIELDS: tuple[Field, ...] = ("class", "propbank", "role", "status", "comment")
-_BLANKS = {"", "-", "_", "none", "null", "na", "n/a", "#n/a", "nan"}
-_PROPBANK = re.compile(r"(?:ARG|A)[- ]?(?:([0-5AL])|(M)(?:[-_ ]([A-Z]{3}))?)")
 
 
 _Address = tuple[str, int]
@@ -75,29 +72,12 @@ def normalised(field: str, text: str, language: Language) -> str:
     """
     if field == "comment":
         return text
-    text = fold(text)
-    if field == "status":
-        if (text or "new") not in get_args(Status):
-            raise InputError(f"the status “{text}” is not one of {', '.join(get_args(Status))}")
-        return text or "new"
-    if text in _BLANKS:
-        return NO_LABEL
-    if field == "propbank":
-        if parts := _PROPBANK.fullmatch(text.upper()):
-            return "ARG" + "-".join(filter(None, parts.groups()))
-        raise InputError(f"“{text.upper()}” is not a PropBank label such as ARG0 or ARGM-TMP")
-    if language != "en":
-        if re.fullmatch(r"[a-d]\d\d?" if field == "class" else r"[a-z]{3}", text):
-            return text.upper() if field == "class" else text
-        raise InputError(f"“{text}” is not a {field} of AnCora")
-    from thetamap.core.lexicon import verbnet
-
-    if field == "class":
-        return verbnet.load().resolve(text)
-    for role in verbnet.load().role_names:
-        if role.lower().replace("_", "-") == re.sub("[ _]", "-", text):
-            return role
-    raise InputError(f"“{text}” is not a role of VerbNet")
+    if field != "status":
+        return scheme_of(language)[field].parse(text)
+    status = fold(text) or "new"
+    if status not in get_args(Status):
+        raise InputError(f"the status “{status}” is not one of {', '.join(get_args(Status))}")
+    return status
 
 
 def _scan(

@@ -10,6 +10,7 @@ from thetamap.core.project.editing.wording import display_text, fold
 from thetamap.core.project.places import IN_SENTENCE, MAX_ITEMS, SENTENCE_SHIFT, VERB_SHIFT
 from thetamap.core.project.storage.sql import Connection
 from thetamap.core.records import NO_LABEL, Argument, Label, Predicate, Sentence
+from thetamap.core.schemes import Scheme, scheme_of
 
 SentenceStatus = Literal["new", "edited", "accepted", "flagged", "error", "empty", "removed"]
 
@@ -71,16 +72,17 @@ def entry(sentence: Sentence, last_edit: int = 0) -> Entry:
     verbs: list[tuple[object, ...]] = []
     slots: list[tuple[object, ...]] = []
     certainties, edited = [], bool(sentence.parses and sentence.parses[0].chosen)
+    scheme = scheme_of(sentence.language)
     for number, verb in enumerate(predicates, 1):
         place = number << VERB_SHIFT
         rejected = verb.status == "rejected"
         shared = verb.status, fold(verb.lemma), verb.name, verb.verb_class.value or ""
         backoff = Mark.BACKOFF * bool(verb.backoff)
-        marks = _marks([verb.verb_class]) | backoff | _CHANGED * bool(verb.removed)
+        marks = _marks(verb, scheme) | backoff | _CHANGED * bool(verb.removed)
         arguments = () if rejected else verb.arguments[:MAX_ITEMS]
         for code, each in enumerate(arguments, place + 1):
             pair = each.propbank, each.role
-            own = _marks(pair) | Mark.UNALIGNED * bool(each.note) | _CHANGED * each.added
+            own = _marks(each, scheme) | Mark.UNALIGNED * bool(each.note) | _CHANGED * each.added
             marks |= own
             filler = filler_lemma(each)
             values = each.role.value or "", each.propbank.value or "", each.slot, filler
@@ -121,14 +123,15 @@ def delete(db: Connection, number: int) -> None:
         db.execute(f"DELETE FROM {table} WHERE {IN_SENTENCE}", (number,))
 
 
-def _marks(labels: Iterable[Label]) -> int:
+def _marks(item: Predicate | Argument, scheme: Scheme) -> int:
     marks = 0
-    for label in labels:
+    for layer in scheme.on("verb" if isinstance(item, Predicate) else "argument"):
+        label = item.label(layer.name)
         if label.user is not None:
             offered = label.model if label.gold is None else label.gold
             marks |= Mark.EDITED if label.user == (offered or NO_LABEL) else _CHANGED
         if label.gold is not None:
-            marks |= Mark.GOLD | Mark.DISAGREES * label.disagrees
+            marks |= Mark.GOLD | Mark.DISAGREES * layer.disagrees(label)
     return marks
 
 

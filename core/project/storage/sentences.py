@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import count
 from typing import NamedTuple
 
+from thetamap.core.pipeline.engine import labeller_class
 from thetamap.core.pipeline.labelling import TYPED
 from thetamap.core.project.editing.edits import Edit, decisions
 from thetamap.core.project.editing.overlay import lay_over
@@ -124,7 +125,7 @@ def rebuild(db: Connection, number: int) -> None:
     current, last_edit = edited(db, number)
     show(db, number, current if last_edit else None, index.entry(current, last_edit))
     _mark_stale(db, number, bool(last_edit))
-    teach(db, before | _taught(db, number) if current.language == "en" else ())
+    teach(db, before | _taught(db, number) if labeller_class(current.language).learns else ())
 
 
 def show(db: Connection, number: int, sentence: Sentence | None, entry: index.Entry) -> None:

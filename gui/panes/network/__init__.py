@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from thetamap.core.diagrams.layout import grid
 from thetamap.core.progress import Progress
 from thetamap.gui.canvas import PICTURES, Canvas, save_picture
 from thetamap.gui.child import make_in_child
@@ -27,12 +28,10 @@ _KINDS = f"{PICTURES};;BIF (*.bif);;XMLBIF (*.xmlbif);;Hugin NET (*.net)"
 
 def infer(explanation: "NetworkExplanation", fixed: dict[str, str | None]) -> Inference:
     """A node that is fixed at None is released from the instance's evidence."""
-    from thetamap.core.diagrams.figure import layout
-
     network = explanation.network
     evidence = {name: value for name, value in {**explanation.evidence, **fixed}.items() if value}
     set_by_hand = frozenset(name for name, value in fixed.items() if value)
-    return Inference(network, layout(network), evidence, network.posteriors(evidence), set_by_hand)
+    return Inference(network, grid(network), evidence, network.posteriors(evidence), set_by_hand)
 
 
 class NetworkView(QWidget):
@@ -91,7 +90,7 @@ class NetworkView(QWidget):
         nodes = self.inference.network.nodes.values() if self.inference else ()
         if self.state.browsed or (argument := self.state.selection.argument) is None:
             return [node for node in nodes if node.kind == "class"]
-        return [node for node in nodes if node.argument == argument]
+        return [node for node in nodes if node.item == argument]
 
     def redraw(self) -> None:
         if not (inference := self.inference):
@@ -99,7 +98,7 @@ class NetworkView(QWidget):
         lit = {node.name for node in self._lit()}
         self.canvas.show_drawing(NetworkDrawing(inference, lit, self._node))
         legend = [
-            Run(f" {inference.network.verb}", "strong"),
+            Run(f" {inference.network.name}", "strong"),
             muted("   shaded: observed   ── a priori", "small"),
         ]
         if inference.network.learned:
@@ -147,12 +146,8 @@ class NetworkView(QWidget):
         if value is None and self.side.value == WHY:
             self.side.set_value(TABLE)
         node, passage = self.inference.network.nodes[self._node], self.state.passage
-        if (
-            passage
-            and not self.state.browsed
-            and (node.argument is not None or node.kind == "class")
-        ):
-            self.state.select(passage.at(self.state.selection.verb, node.argument))
+        if passage and not self.state.browsed and (node.item is not None or node.kind == "class"):
+            self.state.select(passage.at(self.state.selection.verb, node.item))
         self.redraw()
         self._fix(value)
 
@@ -177,7 +172,7 @@ class NetworkView(QWidget):
     def save(self) -> None:
         if inference := self.inference:
             write = partial(self._save_to, inference)
-            files.save(self, self.state, "Save the network", inference.network.verb, _KINDS, write)
+            files.save(self, self.state, "Save the network", inference.network.name, _KINDS, write)
 
     def _save_to(self, inference: Inference, path: Path) -> None:
         network, drawing = inference.network, NetworkDrawing(inference, set(), None)

@@ -1,29 +1,29 @@
 """A Bayesian network as cards, each with bars for its posterior."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPen, QPolygonF
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPainterPath, QPen, QPolygonF
 
+from thetamap.core.diagrams.layout import Cell, boxes
+from thetamap.core.diagrams.routing import route
 from thetamap.gui import runs, theme
 from thetamap.gui.canvas import Drawing, Spot, paint_arrowhead
-from thetamap.gui.panes.network import edges
 from thetamap.gui.runs import Run, percent
 
 if TYPE_CHECKING:
     from thetamap.core.learning.bayes.network import Network, Node
 
 _MOST_BARS = 3
-_AISLE = 16
 
 
 @dataclass(frozen=True)
 class Inference:
     network: "Network"
-    layout: Mapping[str, tuple[float, float]]
+    layout: Mapping[str, Cell]
     evidence: Mapping[str, str]
     posteriors: Mapping[str, Mapping[str, float]]
     fixed: frozenset[str]
@@ -47,8 +47,12 @@ class NetworkDrawing(Drawing):
         self._inference, self._lit, self._current = inference, lit, current
         self._line = theme.line_height() - 7
         self._bars = {name: self._shown(node) for name, node in inference.network.nodes.items()}
-        self._cards = self._place()
-        self._routes = edges.route(self._cards, inference.network.edges)
+        placed = boxes(inference.layout, {name: self._size(name) for name in self._bars})
+        self._cards = {name: QRectF(*box) for name, box in placed.items()}
+        self._routes = {
+            edge: [QPointF(*corner) for corner in corners]
+            for edge, corners in route(placed, inference.network.edges).items()
+        }
         for corners in self._routes.values():
             self.area = self.area.united(QPolygonF(corners).boundingRect())
         for name, card in self._cards.items():
@@ -75,29 +79,10 @@ class NetworkDrawing(Drawing):
             card.left() + 4, card.top() + 2 + at * self._line, card.width() - 8, self._line
         )
 
-    def _place(self) -> dict[str, QRectF]:
-        """Each column is as wide as its widest card, and each row as high as its highest."""
-        layout, unit = self._inference.layout, theme.width("0")
-        widths: dict[str, float] = {}
-        columns: dict[float, float] = defaultdict(float)
-        rows: dict[float, float] = defaultdict(float)
-        for name, (column, row) in layout.items():
-            texts = [name, *(f"{value} >99%" for value, _ in self._bars[name])]
-            widths[name] = min(max(theme.width(text, "small") for text in texts) + 20, 26 * unit)
-            columns[column] = max(columns[column], widths[name])
-            rows[row] = max(rows[row], self._height(name))
-        cards = {}
-        for name, (column, row) in layout.items():
-            left = sum(width + _AISLE for each, width in columns.items() if each < column)
-            top = sum(height + edges.GUTTER for each, height in rows.items() if each < row)
-            width = columns[column] if self._bars[name] else widths[name]
-            cards[name] = QRectF(
-                left + (columns[column] - width) / 2, top, width, self._height(name)
-            )
-        return cards
-
-    def _height(self, name: str) -> float:
-        return (len(self._bars[name]) + 1) * self._line + 5
+    def _size(self, name: str) -> tuple[float, float]:
+        texts = [name, *(f"{value} >99%" for value, _ in self._bars[name])]
+        width = max(theme.width(text, "small") for text in texts) + 20
+        return min(width, 26 * theme.width("0")), len(texts) * self._line + 5
 
     def paint(self, painter: QPainter) -> None:
         network = self._inference.network
@@ -105,7 +90,7 @@ class NetworkDrawing(Drawing):
             corners, is_learned = self._routes[edge], edge in network.learned
             ink = "warning" if is_learned else "accent" if self._current in edge else "faint"
             style = Qt.PenStyle.DashLine if is_learned else Qt.PenStyle.SolidLine
-            painter.strokePath(edges.rounded(corners), QPen(theme.colour(ink), 1.2, style))
+            painter.strokePath(_rounded(corners), QPen(theme.colour(ink), 1.2, style))
             paint_arrowhead(painter, corners[-1], corners[-1] - corners[-2], ink)
         for name, card in self._cards.items():
             self._paint_card(painter, network.nodes[name], card)
@@ -139,3 +124,17 @@ class NetworkDrawing(Drawing):
             )
             runs.paint(painter, [name], band.adjusted(3, 0, -figure.width - 4, 0))
             runs.paint(painter, [figure], band.adjusted(0, 0, -3, 0), right=True)
+
+
+def _rounded(corners: list[QPointF]) -> QPainterPath:
+    path = QPainterPath(corners[0])
+    for (before, corner), after in zip(pairwise(corners), corners[2:], strict=False):
+        path.lineTo(_towards(corner, before))
+        path.quadTo(corner, _towards(corner, after))
+    path.lineTo(_towards(corners[-1], corners[-2]))
+    return path
+
+
+def _towards(start: QPointF, end: QPointF) -> QPointF:
+    step = end - start
+    return start + step * min(0.5, 4 / (step.manhattanLength() or 1))

@@ -13,8 +13,9 @@ from thetamap.core.ancora.predicates import argument_at, head_node
 from thetamap.core.cli import thetamap
 from thetamap.core.errors import InputError
 from thetamap.core.files import resource
-from thetamap.core.pipeline.engine import Engine, Settings
+from thetamap.core.pipeline.engine import Engine
 from thetamap.core.records import Label, replace
+from thetamap.core.settings import Settings
 
 EXTENSIONS = ["xml", "tbf", "conll09", "conllu"]
 SPANISH, CATALAN = (path for path in sample_data.PATHS if path.suffix == ".conllu")
@@ -116,14 +117,6 @@ def test_annotation_changes_nothing_in_what_is_predicted(treebank, tmp_path):
     assert outputs[0] == outputs[1]
 
 
-def test_a_class_agrees_with_its_annotated_group():
-    assert [Label("A21", gold=gold).disagrees for gold in ("A2", "A3", "A22")] == [
-        False,
-        True,
-        True,
-    ]
-
-
 @pytest.mark.parametrize("sample", [SPANISH, CATALAN], ids=["es", "ca"])
 def test_decomposed_accents_and_curly_apostrophes_give_the_same_labels(sample, tmp_path):
     typed = unicodedata.normalize("NFD", sample.read_text("utf-8")).replace("'", "’")
@@ -166,7 +159,7 @@ def test_an_added_argument_with_only_a_role_is_written(treebank, tmp_path, sourc
     sentence = list(api.label_files(treebank(source)))[2]
     believe, eat = sentence.parses[0].predicates
     start = sentence.text.index("ayer")
-    added = argument_at(sentence, believe, head_node(sentence, (start, start + 4)))
+    added = argument_at(sentence, 0, believe, head_node(sentence, 0, (start, start + 4)))
     added = replace(added, role=Label(user="mnr"))
     believe = replace(believe, arguments=(*believe.arguments, added))
     sentence = replace(sentence, parses=(replace(sentence.parses[0], predicates=(believe, eat)),))

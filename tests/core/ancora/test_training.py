@@ -10,7 +10,6 @@ from click.testing import CliRunner
 
 from thetamap.core import api
 from thetamap.core.ancora.evaluation.scores import score
-from thetamap.core.ancora.features.instances import Instances
 from thetamap.core.ancora.features.pool import GROUPS, PUBLISHED
 from thetamap.core.ancora.model import AncoraModel
 from thetamap.core.ancora.training import trainer as training
@@ -19,8 +18,10 @@ from thetamap.core.ancora.training.selection import select_features
 from thetamap.core.cli import thetamap
 from thetamap.core.errors import Cancelled, InputError
 from thetamap.core.learning.ib1.folds import CrossValidation
-from thetamap.core.learning.ib1.learner import IB1, VoteOptions
+from thetamap.core.learning.ib1.learner import IB1
 from thetamap.core.learning.ib1.selection import SelectionOptions, select
+from thetamap.core.learning.ib1.votes import VoteOptions
+from thetamap.core.learning.rows import Instances
 from thetamap.core.pipeline.engine import Engine
 from thetamap.core.records import Label, replace
 
@@ -137,7 +138,7 @@ def test_scores_count_missed_wrong_and_spurious_arguments(cases):
     half_right = replace(thing, propbank=Label("ARG1"), role=Label("pat"))
     verb = replace(verb, verb_class=Label("A12"), arguments=(right, right, half_right, half_right))
     scores = score([replace(sentence, parses=(replace(sentence.parses[0], predicates=(verb,)),))])
-    assert scores.roles.measures() == pytest.approx((100 / 4, 100 / 3, 200 / 7))
+    assert scores.roles.measures() == pytest.approx((3, 100 / 4, 100 / 3, 200 / 7))
     assert (scores.groups.f1, scores.classes.f1, scores.perfect["both"]) == (100, 0, 0)
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 import thetamap.core as thetamap
+from thetamap.core.english.annotation import Annotation
 from thetamap.core.english.training.corpus import DataFolder, annotated
 
 
@@ -12,7 +13,9 @@ def folder(data):
 
 
 def test_the_three_sources_join(folder):
-    sentences = [each for each in annotated(folder.test, folder.annotation) if each.annotation]
+    sentences = [
+        each for each in annotated(folder.test, Annotation(folder.annotation)) if each.annotation
+    ]
     verbs = [verb for each in sentences for verb in each.annotation]
     assert len(verbs) == pytest.approx(4672, rel=0.02)
     assert sum(bool(each.verb_class) for each in verbs) == pytest.approx(2287, rel=0.02)

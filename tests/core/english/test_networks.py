@@ -28,7 +28,7 @@ def test_the_network_that_is_shown_gives_the_labels_and_their_probabilities(expl
         for name, posterior in found.network.posteriors(found.evidence).items():
             node = found.network.nodes[name]
             if node.kind in ("class", "role", "propbank"):
-                owner = verb if node.kind == "class" else verb.arguments[node.argument]
+                owner = verb if node.kind == "class" else verb.arguments[node.item]
                 label = getattr(owner, "verb_class" if node.kind == "class" else node.kind)
                 assert posterior[label.model or "none"] == pytest.approx(
                     label.probability, abs=1e-3
@@ -60,7 +60,7 @@ def test_a_saved_network_loads_back_with_the_same_posteriors(tmp_path, extension
     from pgmpy.inference import VariableElimination
 
     # One slot is enough, and pgmpy's readers take seconds for each.
-    nodes = list(Engine().network("stay").nodes.values())[:6]
+    nodes = list(Engine().labeller("en").network("stay").nodes.values())[:6]
     save(Network("stay", nodes), tmp_path / f"stay.{extension}")
     loaded = getattr(readwrite, reader)(str(tmp_path / f"stay.{extension}")).get_model()
     ours = with_plain_names(Network("stay", nodes))

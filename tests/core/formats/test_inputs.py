@@ -53,7 +53,7 @@ resource.setrlimit(resource.RLIMIT_AS, (1200 << 20,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 from thetamap.core import formats
 from thetamap.core.errors import InputError
-from thetamap.core.parsing.builtin import BuiltinParser
+from thetamap.core.parsing.builtin.parser import BuiltinParser
 parser = BuiltinParser(threads=1)
 for path in sys.argv[1:]:
     try:

@@ -16,7 +16,8 @@ from thetamap.core.ancora.features.designs import read_features
 from thetamap.core.ancora.training.corpus import read_documents
 from thetamap.core.ancora.training.trainer import AncoraTrainOptions, TrainingSet
 from thetamap.core.files import members
-from thetamap.core.learning.ib1.learner import IB1, VoteOptions
+from thetamap.core.learning.ib1.learner import IB1
+from thetamap.core.learning.ib1.votes import VoteOptions
 
 TIMBL_METRICS = {"divergence": "-mS", "mvdm": "-mM", "overlap": "-mO"}
 needs_timbl = pytest.mark.skipif(not shutil.which("timbl"), reason="timbl is not installed")

@@ -12,8 +12,13 @@ from thetamap.core.errors import Cancelled, ThetamapError
 from thetamap.core.graph import read_mrs
 from thetamap.core.parsing.ace import AceParser
 from thetamap.core.records import Sentence
+from thetamap.core.settings import Settings
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="ACE does not run on Windows")
+
+
+def ace_parser(grammar, executable, waiting=lambda: None, **limits):
+    return AceParser(Settings(ace_grammar=grammar, ace_executable=executable, **limits), waiting)
 
 
 @pytest.fixture
@@ -34,7 +39,7 @@ def executable(tmp_path):
 
 @pytest.fixture
 def parse(grammar, executable):
-    with closing(AceParser(grammar, str(executable), timeout=1, megabytes=100)) as parser:
+    with closing(ace_parser(grammar, str(executable), ace_seconds=1, ace_megabytes=100)) as parser:
         yield lambda *texts, readings=1: parser.parse([Sentence("", t) for t in texts], readings)
 
 
@@ -87,20 +92,20 @@ def test_a_failure_costs_one_sentence(parse, text, message):
 
 def test_what_cannot_run_is_refused_at_once(grammar, executable, tmp_path):
     with pytest.raises(ThetamapError, match="compiled grammar"):
-        AceParser(tmp_path / "missing.dat", str(executable))
+        ace_parser(tmp_path / "missing.dat", str(executable))
     with pytest.raises(ThetamapError, match="not found"):
-        AceParser(grammar, str(tmp_path / "missing"))
+        ace_parser(grammar, str(tmp_path / "missing"))
     executable.write_text("#!/bin/sh\necho ACE version 0.9.10\n")
     with pytest.raises(ThetamapError, match=r"0\.9\.24 or later"):
-        AceParser(grammar, str(executable))
+        ace_parser(grammar, str(executable))
     executable.chmod(0o644)
     with pytest.raises(ThetamapError, match="not executable"):
-        AceParser(grammar, str(executable))
+        ace_parser(grammar, str(executable))
 
 
 def test_a_program_in_the_current_folder(grammar, executable, monkeypatch):
     monkeypatch.chdir(executable.parent)
-    with closing(AceParser(grammar, "./ace")) as parser:
+    with closing(ace_parser(grammar, "./ace")) as parser:
         assert words(parser.parse([Sentence("", "Kim")], 1)[0]) == ["Kim"]
 
 
@@ -118,7 +123,7 @@ def test_cancelling_leaves_no_process_and_shifts_no_answer(grammar, executable):
         if patience[0] == 0:
             raise Cancelled
 
-    with closing(AceParser(grammar, str(executable), waiting=waiting)) as parser:
+    with closing(ace_parser(grammar, str(executable), waiting=waiting)) as parser:
         [first] = parser.parse([Sentence("", "first")], 1)
         patience[0] = 3
         with pytest.raises(Cancelled):

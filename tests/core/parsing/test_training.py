@@ -41,7 +41,7 @@ def test_test_profiles_are_never_trained_on(tmp_path):
     assert len(trainer.read_examples([tmp_path])[0]) == 1
 
 
-def test_a_stopped_run_carries_on_and_gives_a_model_that_parses(data, tmp_path, monkeypatch):
+def test_a_stopped_run_carries_on_and_gives_a_model_that_parses(tmp_path, monkeypatch):
     torch = pytest.importorskip("torch")
     from safetensors.torch import save_file
 
@@ -50,10 +50,15 @@ def test_a_stopped_run_carries_on_and_gives_a_model_that_parses(data, tmp_path, 
     words = {"word": 30522, "position": 512, "token_type": 2}
     weights = {f"embeddings.{k}_embeddings.weight": torch.randn(n, 384) for k, n in words.items()}
     weights |= {f"embeddings.LayerNorm.{kind}": torch.ones(384) for kind in ("weight", "bias")}
+    for name in "query", "key", "value":
+        start = f"encoder.layer.0.attention.self.{name}"
+        weights |= {f"{start}.weight": torch.eye(384), f"{start}.bias": torch.zeros(384)}
     save_file(weights, tmp_path / "model.safetensors")
     tokenizer = ParserModel(resource("parser.model")).inventory.tokenizer
     (tmp_path / "tokenizer.json").write_text(tokenizer, "utf-8")
-    monkeypatch.setattr(network, "LAYERS", 0)
+    monkeypatch.setattr(network, "LAYERS", 1)
+    monkeypatch.setattr(network, "_PRETRAINED", {})
+    monkeypatch.setattr(fitting, "_PRUNING", {1: 64})
     monkeypatch.setattr(fitting, "_SAVE_EVERY", 2)
     output, steps = tmp_path / "parser.model", []
 
@@ -63,7 +68,11 @@ def test_a_stopped_run_carries_on_and_gives_a_model_that_parses(data, tmp_path, 
             if len(steps) == 3:
                 raise Cancelled
 
-    inputs = sample_data.PATHS[:1], data / "semi", data / "nltk_data/corpora/wordnet.zip"
+    for name in "erg.smi", "hierarchy.smi", "abstract.smi", "noun.exc", "adj.exc":
+        (tmp_path / name).touch()
+    (tmp_path / "surface.smi").write_text("  _break_v_cause : ARG0 e, ARG1 i, ARG2 p.\n")
+    (tmp_path / "verb.exc").write_text("broke break\n")
+    inputs = sample_data.PATHS[:1], tmp_path, tmp_path
     with pytest.raises(Cancelled):
         trainer.train(*inputs, output, tmp_path, 4, progress)
     assert not output.exists()

@@ -4,10 +4,11 @@ from hypothesis import strategies as st
 
 from thetamap.core import api
 from thetamap.core.pipeline import readings
-from thetamap.core.pipeline.engine import Engine, Settings
+from thetamap.core.pipeline.engine import Engine
 from thetamap.core.pipeline.readings import LabelPosition
 from thetamap.core.pipeline.readings.evaluation import Comparison
 from thetamap.core.records import Argument, Label, Parse, Predicate, Sentence, replace
+from thetamap.core.settings import Settings
 
 TEXT = "We watch birds with lenses."
 WE, WATCH, BIRDS, WITH, LENSES = (0, 2), (3, 8), (9, 14), (15, 19), (20, 26)

@@ -3,11 +3,12 @@
 import pytest
 
 from thetamap.core import formats
-from thetamap.core.pipeline.engine import Engine, Settings
+from thetamap.core.pipeline.engine import Engine
 from thetamap.core.project import Place, edits, read
 from thetamap.core.project.relabelling import updating
 from thetamap.core.project.search import simulation
 from thetamap.core.records import AnnotatedSpan, Proposition, replace
+from thetamap.core.settings import Settings
 
 
 @pytest.fixture(scope="module")

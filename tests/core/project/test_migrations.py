@@ -21,8 +21,9 @@ FIELDS = {
     "Sentence": "id text language document position parses annotation error unread",
     "Parse": "source score mrs syntax derivation predicates well_formed evidence chosen",
     "Predicate": "lemma span name node verb_class arguments successor backoff status comment "
-    "removed",
-    "Argument": "slot filler head span propbank role node via feature note understood added",
+    "removed other_labels observed",
+    "Argument": "slot filler head span propbank role node via feature note understood added "
+    "other_labels",
     "Label": "model probability gold user",
     "Proposition": "lemma span roleset verb_class arguments source",
     "AnnotatedSpan": "spans propbank role source role_source",

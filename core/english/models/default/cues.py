@@ -1,6 +1,7 @@
-"""The cues for the register and the class: everything that is too sparse for a table.
+"""The cues for the register and the class. A cue is a feature that is too sparse for a table.
 
-A class cue is a scope, a tab, and a statement that the window shows as it is.
+A class cue is a scope (the register, verb or class whose weight it is), a tab, and a statement
+that the window shows as it is. Models store cues by these strings, so they must not change.
 """
 
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ import numpy as np
 
 from thetamap.core.english.models.default.frames import Fit, Shape, best_fit, shape_of
 from thetamap.core.english.slots.usage import Usage
-from thetamap.core.learning.linear.loglinear import Floats
+from thetamap.core.learning.arrays import Floats
 from thetamap.core.lexicon import verbnet
 from thetamap.core.lexicon.verbnet import Membership
 
@@ -92,7 +93,7 @@ def lexical_prior(
 
 
 def class_cues(options: ClassOptions, register: str, own: bool = True) -> list[list[str]]:
-    """All the cues for each class. With `own`, those that only this verb's instances teach too."""
+    """All the cues for each class. With `own`, also those whose weights are this verb's alone."""
     common, specific = class_cue_groups(options, (register,), own)
     return [first + second for first, second in zip(common, specific, strict=True)]
 
@@ -103,7 +104,7 @@ def class_cue_groups(
     """For each class the cues that hold in any register, and then those of each register."""
     usage = options.usage
     shared, particular = _statements(options)
-    _, standings = lexical_prior(usage.lemma, usage.sense, options.classes)
+    _, lexical = lexical_prior(usage.lemma, usage.sense, options.classes)
     least = min(fit.cost for fit in options.fits)
     general = [
         [
@@ -111,7 +112,7 @@ def class_cue_groups(
             f"its best frame is {min(round(fit.cost - least), 4)} steps from the best of all",
             *said,
         ]
-        for fit, said in zip(options.fits, standings, strict=True)
+        for fit, said in zip(options.fits, lexical, strict=True)
     ]
     pairs = zip(options.classes, options.fits, strict=True)
     groups = [[class_level_cues(class_id, fit, shared) for class_id, fit in pairs]]

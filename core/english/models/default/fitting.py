@@ -17,22 +17,25 @@ from thetamap.core.english.models.default.cues import EVERYDAY, NEWS, ClassOptio
 from thetamap.core.english.models.default.frames import best_fit
 from thetamap.core.english.models.default.scoring import Scorer
 from thetamap.core.english.models.default.tables import Tables, VerbPattern, slot_contexts_of
-from thetamap.core.english.models.instances import NUMBERED, PROPBANK, Instance, role_labels
+from thetamap.core.english.models.instances import PROPBANK, Instance, role_labels
 from thetamap.core.english.slots.usage import Usage
+from thetamap.core.learning.arrays import Floats
 from thetamap.core.learning.linear import loglinear
-from thetamap.core.learning.linear.loglinear import Floats, Weights
+from thetamap.core.learning.linear.loglinear import Weights
 from thetamap.core.lexicon import verbnet
 from thetamap.core.progress import Progress, silent
+from thetamap.core.schemes.propbank import NUMBERED
 
 _FOLDS = 8
 _CLASS_PENALTY, _LABEL_PENALTY, _REGISTER_PENALTY = 2.0, 3.0, 3.0
 _UNLABELLED_WEIGHT = 0.1
-"""Any more, and reported speech in the news passes for dialogue."""
+"""Of a verb from another genre. If higher, quotations in the news are not taken for news."""
 _PARTIAL_WEIGHT = 0.3
 """Of an instance whose class is known only through its roleset."""
 _BORROWED, _BORROWED_WEIGHT = 4, 0.5
 """How many news instances of each verb and class also count as everyday ones, and for how much."""
 _RIVALS, _RIVAL_WEIGHT = 7, 0.6
+"""How many random classes an example's class is also compared with, and for how much."""
 
 
 class EverydayExample(NamedTuple):
@@ -90,7 +93,7 @@ _Folds = Sequence[tuple[Scorer, Sequence[tuple[ClassOptions, Instance, Mapping[s
 
 def _class_shares(instances: Sequence[Instance]) -> Iterator[dict[str, float]]:
     """Each instance's class, or else a partial label: the classes that its roleset has elsewhere.
-    SemLink skips whole rolesets, such as plain breaking: there, those that it is mapped to."""
+    For a roleset that SemLink never annotates, such as break.01, they are its mapped classes."""
     linked: dict[str | None, Counter[str]] = defaultdict(Counter)
     for each in instances:
         if each.verb_class and each.roleset:
@@ -202,7 +205,7 @@ def _class_choices(
             continue
         prior, _ = cues.lexical_prior(usage.lemma, usage.sense, options.classes)
         yield _ClassItem(options, prior, classes, weight, EVERYDAY, own)
-        # Most verbs have one class and so no contest, yet they show what the class looks like.
+        # A verb with one class has no rival of its own, so it is compared with random ones.
         tops = {lexicon.lineage(each)[-1] for each in options.classes}
         rivals = [
             c for c in chance.sample(all_classes, _RIVALS) if lexicon.lineage(c)[-1] not in tops

@@ -254,7 +254,7 @@ def _place(part: Constituent, marker: Constituent | None, roles: dict[str, str])
             )
         prepositions = prepositions or _PREPOSITIONS["spatial"]
         if not marker.value:
-            prepositions = _suited(prepositions, part.value, roles) or prepositions
+            prepositions = _prepositions_for_role(prepositions, part.value, roles) or prepositions
     limits = " ".join(part.restrictions)
     plain = part.category if part.category != "NP" else "PP" if marker else "NP"
     category = next((name for name, pattern in _CLAUSES if pattern.search(limits)), plain)
@@ -268,7 +268,9 @@ def _place(part: Constituent, marker: Constituent | None, roles: dict[str, str])
     )
 
 
-def _suited(prepositions: frozenset[str], role: str, roles: dict[str, str]) -> frozenset[str]:
+def _prepositions_for_role(
+    prepositions: frozenset[str], role: str, roles: dict[str, str]
+) -> frozenset[str]:
     """Frames give a source, a route and a goal all the same prepositions of path."""
     if role in ("Initial_Location", "Source"):
         return prepositions & _SOURCE

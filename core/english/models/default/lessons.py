@@ -10,10 +10,11 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from msgspec.structs import replace
 
 from thetamap.core.english.models.default.tables import Tables
-from thetamap.core.english.models.instances import NUMBERED, PROPBANK, Belief, Instance, role_labels
+from thetamap.core.english.models.instances import PROPBANK, Belief, Instance, role_labels
 from thetamap.core.english.slots.usage import Usage
 from thetamap.core.learning.bayes.counts import ContextCounts
 from thetamap.core.records import NO_LABEL
+from thetamap.core.schemes.propbank import NUMBERED
 
 Weight = Callable[[Usage], float]
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from thetamap.core.archive import read_archive, write_archive
+from thetamap.core.english.models import english_format
 from thetamap.core.english.models.default import lessons, networks
 from thetamap.core.english.models.default.scoring import (
     NO_CLASS,
@@ -27,16 +27,17 @@ from thetamap.core.english.models.instances import (
     labelled,
     role_labels,
 )
+from thetamap.core.learning.arrays import Floats
 from thetamap.core.learning.bayes.counts import ContextCounts
 from thetamap.core.learning.bayes.network import Network, NetworkExplanation
 from thetamap.core.learning.bayes.sampling import sample
-from thetamap.core.learning.linear.loglinear import Floats, Weights
+from thetamap.core.learning.linear.loglinear import Weights
 from thetamap.core.lexicon import verbnet
 
-KIND, VERSION = "English model", 1
-_ROWS = np.eye(8)[ROW_OF_LABEL]
+FORMAT = english_format("English model")
+_LABEL_TO_ROW = np.eye(8)[ROW_OF_LABEL]
 _RULED_OUT = 1e-12
-"""The likelihood of a given label that a class rules out. People may give any."""
+"""The likelihood of a label that the class rules out. It is above zero, as people may give any."""
 _BATCH = 500
 _PARTS = "tables", "lessons"
 _TABLES, _WEIGHTS = ("classes", "propbank", "roles"), ("register", "class", "propbank", "role")
@@ -58,7 +59,7 @@ class DefaultModel:
 
     def explain(self, instance: Instance, shown: Mapping[int, int | None]) -> NetworkExplanation:
         (found,) = self.scorer.conditionals([instance])
-        network, evidence = self._unroll(instance, found, shown)
+        network, evidence = self._network_with_evidence(instance, found, shown)
         classes = found.options.classes
         order = np.argsort(-(found.register @ found.classes), kind="stable").tolist()
         if instance.verb_class is not None:
@@ -118,10 +119,10 @@ class DefaultModel:
             classes = classes * (support / support.max(axis=1, keepdims=True)).prod(axis=0)
             classes /= classes.sum()
             weights = classes / support
-            role = np.einsum("fc,fp,fcpr->fr", weights, propbank @ _ROWS, roles)
+            role = np.einsum("fc,fp,fcpr->fr", weights, propbank @ _LABEL_TO_ROW, roles)
             propbank = np.einsum("fc,fcp->fp", weights, joint)
         else:
-            role = classes @ ((propbank @ _ROWS)[:, None, None] @ roles)[:, :, 0]
+            role = classes @ ((propbank @ _LABEL_TO_ROW)[:, None, None] @ roles)[:, :, 0]
         return Belief(
             (found.options.classes, classes),
             [(PROPBANK, row) for row in propbank],
@@ -141,7 +142,7 @@ class DefaultModel:
             ": VerbNet's frames decide" if known else ", and VerbNet lacks it"
         )
 
-    def _unroll(
+    def _network_with_evidence(
         self, instance: Instance, found: Conditionals, shown: Mapping[int, int | None]
     ) -> tuple[Network, dict[str, str]]:
         network, evidence = networks.network_of_use(self.scorer, found, shown)
@@ -170,7 +171,7 @@ class DefaultModel:
         sampling: Sampling,
     ) -> None:
         unrolled = [
-            self._unroll(instance, found, dict.fromkeys(range(len(instance.roles))))
+            self._network_with_evidence(instance, found, dict.fromkeys(range(len(instance.roles))))
             for instance, found in zip(instances, conditionals, strict=True)
         ]
         queries = [(network, network.encode([evidence])[0]) for network, evidence in unrolled]
@@ -200,7 +201,7 @@ class DefaultModel:
             arrays[f"{name} {part}"] = counts.matrix
         for name, weights in self.scorer.weights.items():
             data[f"{name} cues"], arrays[f"{name} weights"] = "\n".join(weights.cues), weights.steps
-        write_archive(path, KIND, VERSION, data, arrays)
+        FORMAT.write(path, data, arrays)
 
     @classmethod
     def load(cls, path: Path) -> "DefaultModel":
@@ -210,7 +211,7 @@ class DefaultModel:
 @lru_cache(maxsize=1)
 def _read(path: Path, modified: int) -> tuple[Tables, dict[str, Weights], Tables]:
     """Never changed once read, so the window's engines share one copy."""
-    with read_archive(path, KIND, VERSION) as (data, arrays):
+    with FORMAT.read(path) as (data, arrays):
         if (tuple(data["propbank"]), tuple(data["roles"])) != (PROPBANK, role_labels()):
             raise ValueError("other labels")
         tables, taught = (

@@ -17,8 +17,9 @@ from thetamap.core.english.models.default.scoring import (
 from thetamap.core.english.models.default.tables import VerbPattern, slot_contexts_of
 from thetamap.core.english.models.instances import NONE, PROPBANK, role_labels
 from thetamap.core.english.slots.usage import Usage
-from thetamap.core.learning.bayes.network import Network, Node, Reason
-from thetamap.core.learning.linear.loglinear import Floats
+from thetamap.core.learning.arrays import Floats
+from thetamap.core.learning.bayes.network import Network, Node
+from thetamap.core.learning.reasons import Reason
 
 REGISTER, FRAME, CLASS = "Register", "Frame", "Class"
 _SEEN = ("seen", "not seen")
@@ -47,15 +48,16 @@ def network_of_use(
     builder.add_cue("Sentence cues", (REGISTER,), found.register)
     builder.add_cue("Class cues", (REGISTER, CLASS), found.classes / builder.class_table[:, 0])
     names = slot_names([usage.fillers[number].slot for number in shown])
+    columns = sorted(names, key=lambda name: name if name.startswith("ARG") else "modifier")
     for name, (number, argument) in zip(names, shown.items(), strict=True):
         _, slot, feature = places[number]
-        propbank, roles = builder.add_slot(name, slot, feature, number, argument)
+        propbank, roles = builder.add_slot(
+            name, slot, feature, columns.index(name), number, argument
+        )
         wanted = found.roles[number][:, ROW_OF_LABEL][..., builder.role_columns]
         ratio = np.divide(wanted, roles, out=np.zeros_like(wanted), where=roles > 0)
         ratio *= (found.propbank[number] / propbank)[:, None]
-        builder.add_cue(
-            f"{name} cues", (CLASS, f"{name} PropBank", f"{name} role"), ratio, argument
-        )
+        builder.add_cue(f"{name} cues", (CLASS, f"{name} PropBank", f"{name} role"), ratio)
     return Network(usage.lemma, builder.nodes), builder.evidence
 
 
@@ -68,14 +70,14 @@ def verb_network(scorer: Scorer, lemma: str) -> Network:
     seen = scorer.tables.seen_slots(lemma)
     own = sorted(slot for slot in seen if slot.startswith("ARG") and "?" not in slot)
     prepositions = _commonest({slot: count for slot, count in seen.items() if "_p" in slot})
-    for slot in (*(own or ("ARG1", "ARG2")), *prepositions[:2]):
+    for column, slot in enumerate((*(own or ("ARG1", "ARG2")), *prepositions[:2])):
         features = _commonest(scorer.tables.seen_features(lemma, slot))
-        builder.add_slot(slot, slot, features[0] if features else "person")
+        builder.add_slot(slot, slot, features[0] if features else "person", column)
     return Network(lemma, builder.nodes)
 
 
 def reasons(scorer: Scorer, found: Conditionals, chosen: int, rival: int) -> Iterator[Reason]:
-    """What speaks for one class against another. Each register has its say by its probability."""
+    """What speaks for one class against another. Each register counts by its probability."""
     options = found.options
     table = np.log(scorer.class_table(VerbPattern.of(options.usage), options.classes))
     sources = (
@@ -129,7 +131,13 @@ class _Builder:
         ]
 
     def add_slot(
-        self, name: str, slot: str, feature: str, number: int = 0, argument: int | None = None
+        self,
+        name: str,
+        slot: str,
+        feature: str,
+        column: int,
+        number: int = 0,
+        argument: int | None = None,
     ) -> tuple[Floats, Floats]:
         """Returns the PropBank table for what is observed, and the role table."""
         seen = self.scorer.tables.seen_features(self.clauses[0].lemma, slot)
@@ -139,26 +147,21 @@ class _Builder:
         roles = _states([role_labels()[column] for column in self.role_columns])
         filler, label = f"{name} feature", f"{name} PropBank"
         self.evidence[filler] = feature
+        seen_shares = _shares([seen.get(each, 0) for each in features])
+        place = argument, column
         self.nodes += [
-            Node(
-                filler,
-                features,
-                (),
-                _shares([seen.get(each, 0) for each in features]),
-                "feature",
-                argument,
-            ),
-            Node(label, _states(PROPBANK), (FRAME, filler), table, "propbank", argument),
-            Node(f"{name} role", roles, (CLASS, label), self.role_tables[number], "role", argument),
+            Node(filler, features, (), seen_shares, "feature", *place),
+            Node(label, _states(PROPBANK), (FRAME, filler), table, "propbank", *place),
+            Node(f"{name} role", roles, (CLASS, label), self.role_tables[number], "role", *place),
         ]
         return table[0, 0], self.role_tables[number]
 
-    def add_cue(
-        self, name: str, parents: tuple[str, ...], ratio: Floats, argument: int | None = None
-    ) -> None:
+    def add_cue(self, name: str, parents: tuple[str, ...], ratio: Floats) -> None:
+        """Soft evidence: an observed node whose likelihood is in proportion to `ratio`."""
         likelihood = ratio / ratio.max()
         table = np.stack([likelihood, 1 - likelihood], axis=-1)
-        self.nodes.append(Node(name, _SEEN, parents, table, "cue", argument))
+        last = next(node for node in self.nodes if node.name == parents[-1])
+        self.nodes.append(Node(name, _SEEN, parents, table, "cue", last.item, last.column))
         self.evidence[name] = _SEEN[0]
 
 

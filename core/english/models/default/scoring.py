@@ -2,7 +2,7 @@
 
 The network is Register → Class ← Frame → PropBankᵢ ← Featureᵢ and Class → Roleᵢ ← PropBankᵢ.
 Given the class the slots are independent, so exact inference for a batch is a few array sums.
-`unrolling` builds the same network node by node, for the window, the sampler and pgmpy.
+`networks` builds the same network node by node, for the window, the sampler and pgmpy.
 """
 
 from collections.abc import Sequence
@@ -21,16 +21,17 @@ from thetamap.core.english.models.default.tables import (
     slot_contexts_of,
 )
 from thetamap.core.english.models.instances import (
-    NUMBERED,
     PLACE_AND_MANNER,
     PROPBANK,
     Instance,
     role_labels,
 )
 from thetamap.core.english.slots.usage import Usage
+from thetamap.core.learning.arrays import Floats, softmax
 from thetamap.core.learning.bayes.counts import posterior_mean
-from thetamap.core.learning.linear.loglinear import Floats, Weights, softmax
+from thetamap.core.learning.linear.loglinear import Weights
 from thetamap.core.records import NO_LABEL
+from thetamap.core.schemes.propbank import NUMBERED
 
 NO_CLASS = NO_LABEL
 """The one state of the class node of a verb that has no class."""
@@ -43,12 +44,14 @@ _FRAME_ROLE = 0.75
 """The chance that an ARGM of place or manner has the role that a fitting frame gives it.
 SemLink never gives an ARGM a role, so this cannot be learned."""
 _FRAME_TRUST, _FRAME_LABEL = 0.9, 2.5
-"""SemLink took its roles from a map with slips, by which the loved one is an Attribute. So
-outside the news a fitting frame has this share of the say on a role, and these log odds on the
-PropBank label that goes with it."""
+"""SemLink's roles come from a mapping that has errors: it calls the object of *love* an Attribute.
+So outside the news, the role in a fitting VerbNet frame gets this share of the probability, and
+the PropBank label that goes with it gains these log odds."""
 _FRAME_EVIDENCE = 0.5
+"""The weight of how usual a verb's frame is, in a reading's score."""
 _EVERYDAY, _NEGLIGIBLE = REGISTERS.index(cues.EVERYDAY), 0.05
 _HEAVIEST_LESSON, _LIGHTEST_LESSON = 8, 0.25
+"""How many training instances a decision is worth: for an unseen verb, and for the commonest."""
 
 
 @dataclass
@@ -136,10 +139,10 @@ class Scorer:
         frames = self.frames(usage.lemma)
         usual = (frames.get(VerbPattern.of(usage), 0) + 1) / (max(frames.values(), default=0) + 1)
         unlabelled = found.propbank[:, -1].tolist()
-        doubts = (
+        no_label = (
             none for none, each in zip(unlabelled, usage.fillers, strict=True) if not each.path
         )
-        return _FRAME_EVIDENCE * log(usual) + sum(log(1.01 - none) for none in doubts)
+        return _FRAME_EVIDENCE * log(usual) + sum(log(1.01 - none) for none in no_label)
 
     def class_table(self, clause: VerbPattern, classes: tuple[str, ...]) -> Floats:
         """By register and class. Only the news has counts; everyday use follows WordNet's."""
@@ -269,7 +272,7 @@ class Scorer:
     def _counted_roles(self, lemma: str, class_id: str) -> Floats:
         if (lemma, class_id) not in self._role_tables:
             numbered = self.tables.role_table(lemma, class_id)
-            # An ARGM has no role, unless a cue says otherwise: leave the cue something to raise.
+            # An ARGM has no role, unless a cue says otherwise: a cue cannot raise a zero.
             none = np.eye(len(role_labels()))[-1]
             place = 0.99 * none + 0.01 * (numbered[0] > 0) / (numbered[0] > 0).sum()
             self._role_tables[lemma, class_id] = np.vstack([numbered, place, none])

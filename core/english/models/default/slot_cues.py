@@ -1,4 +1,9 @@
-"""The cues for a slot's PropBank label and role. A letter in front keeps their kinds apart."""
+"""The cues for a slot's PropBank label and role.
+
+Each is a template's letter, and then the values that it conjoins. The letter has no meaning: it
+keeps two templates from giving the same string. Models store cues by these strings, so a template
+must keep its letter.
+"""
 
 from collections import Counter
 from functools import lru_cache
@@ -9,7 +14,7 @@ from thetamap.core.lexicon import verbnet
 
 
 def propbank_cues(options: ClassOptions, familiar: bool) -> list[list[str]]:
-    """The cues for each filler. The class whose frames fit best speaks for rare verbs."""
+    """The cues for each filler. For rare verbs, some come from the class that fits best."""
     usage = options.usage
     verb, name, valency = usage.lemma, usage.name, usage.valency
     prior, _ = lexical_prior(verb, usage.sense, options.classes)
@@ -30,6 +35,7 @@ def propbank_cues(options: ClassOptions, familiar: bool) -> list[list[str]]:
         word = marker or slot
         mapped = _mapped_label(verb, top, role)
         cues = [
+            # The slot, with the verb and the filler.
             f"a {slot}",
             f"b {slot} {valency} {filler.category}",
             f"c {name} {slot}",
@@ -41,6 +47,7 @@ def propbank_cues(options: ClassOptions, familiar: bool) -> list[list[str]]:
             f"i {verb} {word} {head}",
             f"j {slot} {marker} {filler.category} {filler.attachment}",
             f"k {name} {slot} {marker} {filler.category}",
+            # Its place in the clause.
             f"l {slot} {distance} {filler.edges[0]}",
             f"m {filler.own} {distance} {filler.edges[0]} {filler.attachment}",
             f"n {slot} {before}",
@@ -48,6 +55,7 @@ def propbank_cues(options: ClassOptions, familiar: bool) -> list[list[str]]:
             f"p {word} {filler.edges[1]}",
             f"q {filler.own} {filler.edges[2]}",
             f"r {slot} {usage.form} {usage.governor}",
+            # The role that a VerbNet frame gives it, and the clause's other slots.
             f"s {slot} {role} {familiar}",
             f"t {top} {word} {valency}",
             f"u {slot if filler.own else ''} {role} {valency}",
@@ -56,6 +64,7 @@ def propbank_cues(options: ClassOptions, familiar: bool) -> list[list[str]]:
             f"x {filler.own} {kind} {size_band(filler.length)}",
             f"y {verb} {filler.own} {filler.category} {distance}",
             f"z {slot} {valency} {kind} {familiar}",
+            # What SemLink's mapping says of the verb.
             f"G {filler.own} {mapped} {familiar}",
             f"H {slot} {valency} {_mapped_labels(verb)} {familiar}",
             f"I {slot} {usage.form} {filler.attachment} {filler.distance < 0}",

@@ -10,13 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from thetamap.core.english.models.instances import NUMBERED, PROPBANK, Instance, role_labels
+from thetamap.core.english.models.instances import PROPBANK, Instance, role_labels
 from thetamap.core.english.slots.usage import Usage
+from thetamap.core.learning.arrays import Floats
 from thetamap.core.learning.bayes.counts import ContextCounts, posterior_mean
-from thetamap.core.learning.linear.loglinear import Floats
 from thetamap.core.lexicon import verbnet
+from thetamap.core.schemes.propbank import NUMBERED
 
 _STRENGTH = 4.0
+"""How many observations the more general table is worth."""
 _ANY = "*"
 
 
@@ -146,6 +148,7 @@ def _class_contexts(clause: VerbPattern) -> tuple[str, ...]:
 
 
 _SHARED_LEVELS = 2
+"""How many of the contexts below are the same for all verbs."""
 
 
 def _propbank_contexts(place: SlotContext) -> tuple[str, ...]:

@@ -9,18 +9,19 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from thetamap.core.archive import read_archive, write_archive
+from thetamap.core.english.models import english_format
 from thetamap.core.english.models.default import cues
 from thetamap.core.english.models.instances import NONE, Belief, Distribution, Instance, Sampling
 from thetamap.core.english.models.published.rows import CLASS, NULL, NetworkDesign, Row, rows_of
 from thetamap.core.english.models.published.verb import LearnedVerb, collect
-from thetamap.core.learning.bayes.network import Network, NetworkExplanation, Reason
+from thetamap.core.learning.arrays import Floats
+from thetamap.core.learning.bayes.network import Network, NetworkExplanation
 from thetamap.core.learning.bayes.sampling import Query, sample
-from thetamap.core.learning.linear.loglinear import Floats
+from thetamap.core.learning.reasons import Reason
 from thetamap.core.progress import Progress, silent
 from thetamap.core.records import NO_LABEL
 
-KIND, VERSION = "published English model", 1
+FORMAT = english_format("published English model")
 ANY_VERB = "*"
 """The network of all verbs together, which answers for what a verb's own never saw."""
 _NO_OPINION: Distribution = ((), np.zeros(0))
@@ -112,7 +113,7 @@ class PublishedModel:
                 if unseen
                 else ""
             )
-            if network.verb == ANY_VERB:
+            if network.name == ANY_VERB:
                 backoff = "training never saw this verb"
             fit = sum(log(row.max()) for _, row in labels[self.design.layers[-1]] if len(row))
             beliefs.append(
@@ -130,10 +131,10 @@ class PublishedModel:
         row, filled = rows_of(instance, self.design)[0]
         plain = self.network(instance.usage.lemma)
         nodes = (
-            replace(node, argument=shown.get(filled.get(name.split()[0], -1)))
+            replace(node, item=shown.get(filled.get(name.split()[0], -1)))
             for name, node in plain.nodes.items()
         )
-        network = Network(plain.verb, nodes, plain.learned)
+        network = Network(plain.name, nodes, plain.learned)
         evidence = {
             name: state
             for name, state in row.items()
@@ -157,17 +158,15 @@ class PublishedModel:
         )
 
     def save(self, path: Path) -> None:
-        write_archive(
+        FORMAT.write(
             path,
-            KIND,
-            VERSION,
             {"design": asdict(self.design), "verbs": msgspec.to_builtins(self._verbs)},
             {},
         )
 
     @classmethod
     def load(cls, path: Path) -> "PublishedModel":
-        with read_archive(path, KIND, VERSION) as (data, _):
+        with FORMAT.read(path) as (data, _):
             return cls(
                 msgspec.convert(data["design"], NetworkDesign),
                 msgspec.convert(data["verbs"], dict[str, LearnedVerb]),
@@ -179,7 +178,7 @@ class PublishedModel:
             slot
             for slot in filled
             for node in (network.nodes.get(f"{slot} {layer}") for layer in self.design.layers)
-            if network.verb != ANY_VERB and (node is None or node.states == (NULL,))
+            if network.name != ANY_VERB and (node is None or node.states == (NULL,))
         }
 
     def _lexical_classes(self, instance: Instance) -> Distribution:

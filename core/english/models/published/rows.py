@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from thetamap.core.english.models.instances import NONE, NUMBERED, Instance
+from thetamap.core.english.models.instances import NONE, Instance
 from thetamap.core.english.slots.usage import PRONOUNS, Filler, Usage
 from thetamap.core.lexicon import semi, verbnet, wordnet
+from thetamap.core.schemes.propbank import NUMBERED
 
 CLASS, MODIFIER, NULL = "Class", "ARGM", "null"
 SLOTS = ("ARG1", "ARG2", "ARG3", "ARG4", MODIFIER)

@@ -16,17 +16,11 @@ from thetamap.core.english.models.published.rows import (
     Row,
     rows_of,
 )
+from thetamap.core.learning.arrays import Floats
 from thetamap.core.learning.bayes import estimation
 from thetamap.core.learning.bayes.elimination import UNOBSERVED, Family
 from thetamap.core.learning.bayes.estimation import Sample
-from thetamap.core.learning.bayes.network import Kind, Network, Node
-
-_KINDS: dict[str, Kind] = {
-    "Class": "class",
-    "role": "role",
-    "PropBank": "propbank",
-    "feature": "feature",
-}
+from thetamap.core.learning.bayes.network import Network, Node
 
 
 class LearnedVerb(Struct):
@@ -79,7 +73,7 @@ class LearnedVerb(Struct):
         states, table, families = self.encoded()
         tables = estimation.maximum_likelihood(table, families)
         nodes = [
-            Node(name, own, parents, values, _KINDS[name.rpartition(" ")[2]])
+            _node(name, own, parents, values)
             for (name, parents), own, values in zip(
                 self.parents.items(), states, tables, strict=True
             )
@@ -108,3 +102,9 @@ def collect(
     )
     with_class = design.class_node and not any_verb and any(CLASS in row for row, _ in rows)
     return LearnedVerb.collect(design.structure(slots, with_class), rows)
+
+
+def _node(name: str, states: tuple[str, ...], parents: tuple[str, ...], table: Floats) -> Node:
+    slot, _, kind = name.rpartition(" ")
+    column = SLOTS.index(slot) if slot else None
+    return Node(name, states, parents, table, kind.lower(), column=column)
