@@ -34,7 +34,8 @@ def _run(paths: list[Path]) -> int:
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
-    from thetamap.gui import icons, preferences, theme
+    from thetamap.gui.state import preferences
+    from thetamap.gui.widgets import icons, theme
     from thetamap.gui.window import Window
 
     application = QApplication.instance() or QApplication(sys.argv[:1])

@@ -7,14 +7,11 @@ from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QPushButton, QTabWidget, QToolBar, QWidget
 
-from thetamap.gui import preferences
-from thetamap.gui.actions import Actions
-from thetamap.gui.bars import Banner, StatusBar
-from thetamap.gui.commands import PANES
-from thetamap.gui.corrections import Corrections
+from thetamap.gui.commands.actions import Actions
+from thetamap.gui.commands.corrections import Corrections
+from thetamap.gui.commands.handlers import handlers
+from thetamap.gui.commands.menus import PANES
 from thetamap.gui.dialogs.settings import ModelDialog
-from thetamap.gui.documents import Documents
-from thetamap.gui.handlers import handlers
 from thetamap.gui.panes.alignment import AlignmentPane
 from thetamap.gui.panes.explanation import ExplanationPane
 from thetamap.gui.panes.graph import GraphPane
@@ -23,13 +20,15 @@ from thetamap.gui.panes.lexicon import LexiconPane
 from thetamap.gui.panes.overview import OverviewPane
 from thetamap.gui.panes.readings import ReadingsPane
 from thetamap.gui.panes.sentence import SentenceView
+from thetamap.gui.panes.sidebar import Sidebar
 from thetamap.gui.panes.similar import SimilarPane
 from thetamap.gui.panes.structure import StructurePane
-from thetamap.gui.results import Results
-from thetamap.gui.sidebar import Sidebar
-from thetamap.gui.state import State
-from thetamap.gui.typing_box import TypingBox
-from thetamap.gui.widgets import card, column, split
+from thetamap.gui.panes.typing_box import TypingBox
+from thetamap.gui.state import State, preferences
+from thetamap.gui.state.documents import Documents
+from thetamap.gui.state.results import Results
+from thetamap.gui.widgets.bars import Banner, StatusBar
+from thetamap.gui.widgets.controls import card, column, split
 
 
 class Window(QMainWindow):

@@ -16,7 +16,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from thetamap.core.project import search
-from thetamap.gui import theme
+from thetamap.gui.widgets import theme
 from thetamap.gui.window import Window
 
 

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
 )
 
 from thetamap.core.errors import ThetamapError
-from thetamap.gui import theme
-from thetamap.gui.widgets import Part, column, label
+from thetamap.gui.widgets import theme
+from thetamap.gui.widgets.controls import Part, column, label
 
 
 class Dialog(QDialog):

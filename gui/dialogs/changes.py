@@ -14,10 +14,10 @@ from thetamap.core.project.sharing import merging
 from thetamap.core.project.sharing.comparing import Conflict
 from thetamap.core.records import Status
 from thetamap.gui.dialogs.base import Dialog, Form, choice
-from thetamap.gui.runs import Run, muted, role_chip
 from thetamap.gui.state import State
-from thetamap.gui.table import Column, LazyRows, Row, Table, cell, cells
-from thetamap.gui.widgets import card, checkbox
+from thetamap.gui.widgets.controls import card, checkbox
+from thetamap.gui.widgets.runs import Run, muted, role_chip
+from thetamap.gui.widgets.table import Column, LazyRows, Row, Table, cell, cells
 
 _WHERE = (Column("Sentence", 11), Column("Verb", 12), Column("Filler", 16, 2), Column("Layer", 10))
 

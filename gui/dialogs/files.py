@@ -10,9 +10,8 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox, QPushButton, 
 
 from thetamap.core import outputs
 from thetamap.core.errors import WouldLoseWork
-from thetamap.gui import preferences
-from thetamap.gui.state import State
-from thetamap.gui.widgets import row
+from thetamap.gui.state import State, preferences
+from thetamap.gui.widgets.controls import row
 
 ANY = "All files (*)"
 

@@ -6,10 +6,10 @@ from importlib.resources import files
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QWidget
 
-from thetamap.gui.commands import MENUS
+from thetamap.gui.commands.menus import MENUS
 from thetamap.gui.dialogs.base import Dialog
-from thetamap.gui.runs import SPACE, Run
-from thetamap.gui.widgets import Line, card, column, row
+from thetamap.gui.widgets.controls import Line, card, column, row
+from thetamap.gui.widgets.runs import SPACE, Run
 
 _ELSEWHERE = {
     "Change the label in the cell": ["Enter"],

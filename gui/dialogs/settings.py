@@ -7,10 +7,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from thetamap.core.errors import InputError
-from thetamap.gui import preferences
 from thetamap.gui.dialogs.base import Dialog, Form, choice, number
 from thetamap.gui.dialogs.files import PathField
-from thetamap.gui.widgets import checkbox
+from thetamap.gui.state import preferences
+from thetamap.gui.widgets.controls import checkbox
 
 _APPEARANCES = {"Follow the system": "system", "Light": "light", "Dark": "dark"}
 

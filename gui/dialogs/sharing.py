@@ -13,10 +13,10 @@ from thetamap.core.project import Project
 from thetamap.core.project.sharing import agreement, exporting
 from thetamap.gui.dialogs import files
 from thetamap.gui.dialogs.base import Dialog, Form, choice
-from thetamap.gui.results import Results
-from thetamap.gui.runs import Run
-from thetamap.gui.table import Column, Row, Table, cells
-from thetamap.gui.widgets import card, checkbox
+from thetamap.gui.state.results import Results
+from thetamap.gui.widgets.controls import card, checkbox
+from thetamap.gui.widgets.runs import Run
+from thetamap.gui.widgets.table import Column, Row, Table, cells
 
 
 class ExportDialog(Dialog):

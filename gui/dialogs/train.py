@@ -10,16 +10,15 @@ from PySide6.QtWidgets import QWidget
 
 from thetamap.core.errors import InputError
 from thetamap.core.progress import Progress
-from thetamap.gui import preferences, training
-from thetamap.gui.bars import Gauge
-from thetamap.gui.child import make_in_child
 from thetamap.gui.dialogs.base import Dialog, Form, choice
 from thetamap.gui.dialogs.files import PathField, may_lose, may_replace, risk_of
 from thetamap.gui.dialogs.settings import InferenceFields
-from thetamap.gui.state import State
-from thetamap.gui.table import Column, Row, Table, cell
-from thetamap.gui.widgets import card, checkbox
-from thetamap.gui.workers import Workers
+from thetamap.gui.state import State, preferences, training
+from thetamap.gui.state.child import make_in_child
+from thetamap.gui.state.workers import Workers
+from thetamap.gui.widgets.bars import Gauge
+from thetamap.gui.widgets.controls import card, checkbox
+from thetamap.gui.widgets.table import Column, Row, Table, cell
 
 _MODELS = {
     "Default: the most accurate": "default",

@@ -9,8 +9,10 @@ from thetamap.core.project import Place, edits
 from thetamap.core.project.editing.edits import LEFT_OUT, Layer
 from thetamap.core.records import Argument, Label, Predicate, Sentence, Span
 from thetamap.gui.panes.pane import Pane
-from thetamap.gui.passage import Passage, Selection, overlaps
-from thetamap.gui.runs import (
+from thetamap.gui.state import State
+from thetamap.gui.state.passage import Passage, Selection, overlaps
+from thetamap.gui.widgets.controls import Line, column, row
+from thetamap.gui.widgets.runs import (
     SPACE,
     Run,
     badge,
@@ -22,9 +24,7 @@ from thetamap.gui.runs import (
     role_chip,
     status_mark,
 )
-from thetamap.gui.state import State
-from thetamap.gui.table import Cell, Column, Row, Table, cell, probability_cell
-from thetamap.gui.widgets import Line, column, row
+from thetamap.gui.widgets.table import Cell, Column, Row, Table, cell, probability_cell
 
 PROPBANK, ROLE = 3, 4
 

@@ -12,8 +12,8 @@ from thetamap.gui.panes.neighbours import NeighboursView
 from thetamap.gui.panes.network import NetworkView, infer
 from thetamap.gui.panes.network.drawing import Inference
 from thetamap.gui.panes.pane import Pane
-from thetamap.gui.passage import Passage
 from thetamap.gui.state import State
+from thetamap.gui.state.passage import Passage
 
 
 class ExplanationPane(Pane):

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from PySide6.QtGui import QAction
 
 from thetamap.gui.panes.pane import Pane
-from thetamap.gui.passage import Passage
-from thetamap.gui.runs import SPACE, Run, badge, muted
 from thetamap.gui.state import State
-from thetamap.gui.widgets import Line, action_button, label, row
+from thetamap.gui.state.passage import Passage
+from thetamap.gui.widgets.controls import Line, action_button, label, row
+from thetamap.gui.widgets.runs import SPACE, Run, badge, muted
 
 PARSERS = {
     "builtin": "built-in parser",

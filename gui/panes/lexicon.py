@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from thetamap.core.progress import counted
 from thetamap.core.project import search
-from thetamap.gui import theme
 from thetamap.gui.panes.pane import Pane
 from thetamap.gui.panes.verb_box import VerbBox
-from thetamap.gui.runs import SPACE, Run, badge, meaning, muted, role_chip, wrapped
 from thetamap.gui.state import State
-from thetamap.gui.table import Column, Row, Table, cell
-from thetamap.gui.widgets import Line, button, column, panel, row, split
+from thetamap.gui.widgets import theme
+from thetamap.gui.widgets.controls import Line, button, column, panel, row, split
+from thetamap.gui.widgets.runs import SPACE, Run, badge, meaning, muted, role_chip, wrapped
+from thetamap.gui.widgets.table import Column, Row, Table, cell
 
 _CLASS = (Column("", 26, 1), Column("", 30, 2))
 

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from thetamap.gui import theme
 from thetamap.gui.panes.network.tables import REASONS, reason_rows
-from thetamap.gui.runs import Run, muted, percent
 from thetamap.gui.state import State
-from thetamap.gui.table import Cell, Column, Row, Table, cell, probability_cell
-from thetamap.gui.widgets import Line, Switch, column, panel, row, split
+from thetamap.gui.widgets import theme
+from thetamap.gui.widgets.controls import Line, Switch, column, panel, row, split
+from thetamap.gui.widgets.runs import Run, muted, percent
+from thetamap.gui.widgets.table import Cell, Column, Row, Table, cell, probability_cell
 
 if TYPE_CHECKING:
     from thetamap.core.learning.ib1.explanation import LabelVotes, VoteExplanation

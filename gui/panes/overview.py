@@ -10,13 +10,13 @@ from PySide6.QtGui import QPainter
 from thetamap.core.progress import counted
 from thetamap.core.project import search
 from thetamap.core.project.search import overview
-from thetamap.gui import runs, theme
-from thetamap.gui.canvas import Canvas, Drawing, Spot
 from thetamap.gui.panes.pane import Pane
-from thetamap.gui.runs import Run, muted
 from thetamap.gui.state import State
-from thetamap.gui.table import Cell, Column, Row, Table, cell
-from thetamap.gui.widgets import Line, Switch, column, panel, row, split
+from thetamap.gui.widgets import runs, theme
+from thetamap.gui.widgets.canvas import Canvas, Drawing, Spot
+from thetamap.gui.widgets.controls import Line, Switch, column, panel, row, split
+from thetamap.gui.widgets.runs import Run, muted
+from thetamap.gui.widgets.table import Cell, Column, Row, Table, cell
 
 _MOST_SLOTS = 40
 

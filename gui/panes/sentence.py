@@ -13,12 +13,12 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication
 
 from thetamap.core.records import Predicate
-from thetamap.gui import runs, theme
 from thetamap.gui.panes.words import Setting, marked, tag_of
-from thetamap.gui.passage import Selection, overlaps
-from thetamap.gui.runs import Run
 from thetamap.gui.state import State
-from thetamap.gui.widgets import paint_hint
+from thetamap.gui.state.passage import Selection, overlaps
+from thetamap.gui.widgets import runs, theme
+from thetamap.gui.widgets.controls import paint_hint
+from thetamap.gui.widgets.runs import Run
 
 _MARGIN = 12
 

@@ -6,10 +6,10 @@ from thetamap.core.project import Place
 from thetamap.core.project.search import similar
 from thetamap.gui.panes.pane import Pane
 from thetamap.gui.panes.words import without_markup
-from thetamap.gui.runs import SPACE, Run, muted, role_chip, status_mark
 from thetamap.gui.state import State
-from thetamap.gui.table import Column, Row, Table, cell, probability_cell
-from thetamap.gui.widgets import column
+from thetamap.gui.widgets.controls import column
+from thetamap.gui.widgets.runs import SPACE, Run, muted, role_chip, status_mark
+from thetamap.gui.widgets.table import Column, Row, Table, cell, probability_cell
 
 _COLUMNS = (
     Column("Alike", 7),

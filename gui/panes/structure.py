@@ -6,14 +6,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from thetamap.core.syntax import Syntax
-from thetamap.gui import theme
 from thetamap.gui.panes.graph.mrs import variable_run
 from thetamap.gui.panes.pane import Pane
-from thetamap.gui.passage import Passage, Selection, is_word
-from thetamap.gui.runs import SPACE, Run, meaning, muted
 from thetamap.gui.state import State
-from thetamap.gui.table import Column, Row, Table, cell
-from thetamap.gui.widgets import column
+from thetamap.gui.state.passage import Passage, Selection, is_word
+from thetamap.gui.widgets import theme
+from thetamap.gui.widgets.controls import column
+from thetamap.gui.widgets.runs import SPACE, Run, meaning, muted
+from thetamap.gui.widgets.table import Column, Row, Table, cell
 
 _EPS = (
     Column("Label", 6.5),

@@ -4,8 +4,8 @@ from PySide6.QtCore import QStringListModel
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
-from thetamap.gui import theme
 from thetamap.gui.state import State
+from thetamap.gui.widgets import theme
 
 
 class VerbBox(QLineEdit):

@@ -9,10 +9,10 @@ from PySide6.QtCore import QRectF
 
 from thetamap.core.records import Argument, Predicate, Span
 from thetamap.core.tokens import markup_spans
-from thetamap.gui import theme
-from thetamap.gui.passage import Passage, covers
-from thetamap.gui.runs import UNCERTAIN, Run, is_disputed
-from thetamap.gui.theme import FontName
+from thetamap.gui.state.passage import Passage, covers
+from thetamap.gui.widgets import theme
+from thetamap.gui.widgets.runs import UNCERTAIN, Run, is_disputed
+from thetamap.gui.widgets.theme import FontName
 
 
 @dataclass(slots=True)

@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog
 
-from thetamap.gui import theme
+from thetamap.gui.widgets import theme
 from thetamap.gui.window import Window
 
 CLAUSES = [

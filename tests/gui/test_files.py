@@ -10,8 +10,9 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
 from thetamap.core.project import save
-from thetamap.gui import libraries, preferences
-from thetamap.gui.commands import MENUS
+from thetamap.gui import libraries
+from thetamap.gui.commands.menus import MENUS
+from thetamap.gui.state import preferences
 
 ANNOTATION = """\
 d 0 0 The DT * - - (ARG0=Cause*

@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
-from thetamap.gui import theme
-from thetamap.gui.commands import PANES
+from thetamap.gui.commands.menus import PANES
+from thetamap.gui.widgets import theme
 
 
 def nodes(user, kind):

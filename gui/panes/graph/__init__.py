@@ -6,14 +6,14 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from thetamap.gui.canvas import PICTURES, Canvas, save_picture
 from thetamap.gui.dialogs import files
 from thetamap.gui.panes.graph.derivation import TreeDrawing, read_tree
 from thetamap.gui.panes.graph.dmrs import DmrsDrawing, links_of
 from thetamap.gui.panes.graph.mrs import MrsDrawing
 from thetamap.gui.panes.pane import Pane
 from thetamap.gui.state import State
-from thetamap.gui.widgets import Switch, button, column, row
+from thetamap.gui.widgets.canvas import PICTURES, Canvas, save_picture
+from thetamap.gui.widgets.controls import Switch, button, column, row
 
 
 class GraphPane(Pane):

@@ -10,10 +10,10 @@ from PySide6.QtGui import QPainter
 
 from thetamap.core.errors import InputError
 from thetamap.core.records import Span
-from thetamap.gui import runs, theme
-from thetamap.gui.canvas import Drawing, Spot
-from thetamap.gui.passage import covers
-from thetamap.gui.runs import Run
+from thetamap.gui.state.passage import covers
+from thetamap.gui.widgets import runs, theme
+from thetamap.gui.widgets.canvas import Drawing, Spot
+from thetamap.gui.widgets.runs import Run
 
 _OFFSET = re.compile(r'\+(?:FROM|TO) (?:#\d+=)?\\*"(\d+)')
 

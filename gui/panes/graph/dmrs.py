@@ -8,10 +8,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from thetamap.core.errors import InputError
-from thetamap.gui import runs, theme
-from thetamap.gui.canvas import Drawing, Spot, paint_arrowhead
-from thetamap.gui.passage import Passage, Selection, is_word
-from thetamap.gui.runs import Run
+from thetamap.gui.state.passage import Passage, Selection, is_word
+from thetamap.gui.widgets import runs, theme
+from thetamap.gui.widgets.canvas import Drawing, Spot, paint_arrowhead
+from thetamap.gui.widgets.runs import Run
 
 Link = tuple[int, int, str]
 _GAP = 12

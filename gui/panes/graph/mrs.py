@@ -4,10 +4,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from thetamap.core.graph import Graph
-from thetamap.gui import runs, theme
-from thetamap.gui.canvas import Drawing, Spot
-from thetamap.gui.passage import Selection
-from thetamap.gui.runs import Run
+from thetamap.gui.state.passage import Selection
+from thetamap.gui.widgets import runs, theme
+from thetamap.gui.widgets.canvas import Drawing, Spot
+from thetamap.gui.widgets.runs import Run
 
 
 def variable_run(variable: str, selection: Selection) -> Run:

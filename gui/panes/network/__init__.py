@@ -8,16 +8,16 @@ from PySide6.QtWidgets import QWidget
 
 from thetamap.core.diagrams.layout import grid
 from thetamap.core.progress import Progress
-from thetamap.gui.canvas import PICTURES, Canvas, save_picture
-from thetamap.gui.child import make_in_child
 from thetamap.gui.dialogs import files
 from thetamap.gui.panes.network import tables
 from thetamap.gui.panes.network.drawing import Inference, NetworkDrawing
 from thetamap.gui.panes.verb_box import VerbBox
-from thetamap.gui.runs import Run, muted
 from thetamap.gui.state import State
-from thetamap.gui.table import Table
-from thetamap.gui.widgets import Line, Switch, button, column, panel, row, split
+from thetamap.gui.state.child import make_in_child
+from thetamap.gui.widgets.canvas import PICTURES, Canvas, save_picture
+from thetamap.gui.widgets.controls import Line, Switch, button, column, panel, row, split
+from thetamap.gui.widgets.runs import Run, muted
+from thetamap.gui.widgets.table import Table
 
 if TYPE_CHECKING:
     from thetamap.core.learning.bayes.network import Network, NetworkExplanation, Node

@@ -10,9 +10,9 @@ from PySide6.QtGui import QPainter, QPainterPath, QPen, QPolygonF
 
 from thetamap.core.diagrams.layout import Cell, boxes
 from thetamap.core.diagrams.routing import route
-from thetamap.gui import runs, theme
-from thetamap.gui.canvas import Drawing, Spot, paint_arrowhead
-from thetamap.gui.runs import Run, percent
+from thetamap.gui.widgets import runs, theme
+from thetamap.gui.widgets.canvas import Drawing, Spot, paint_arrowhead
+from thetamap.gui.widgets.runs import Run, percent
 
 if TYPE_CHECKING:
     from thetamap.core.learning.bayes.network import Network, Node

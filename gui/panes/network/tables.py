@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from math import prod
 from typing import Protocol
 
-from thetamap.gui import theme
 from thetamap.gui.panes.network.drawing import Inference, ink_of
-from thetamap.gui.runs import Run, muted, wrapped
-from thetamap.gui.table import Cell, Column, LazyRows, Row, cell, probability_cell
-from thetamap.gui.theme import FontName
+from thetamap.gui.widgets import theme
+from thetamap.gui.widgets.runs import Run, muted, wrapped
+from thetamap.gui.widgets.table import Cell, Column, LazyRows, Row, cell, probability_cell
+from thetamap.gui.widgets.theme import FontName
 
 REASONS = (Column("Evidence", 20, 1), Column("Weight", 9))
 VALUES = (Column("Value", 16, 1), Column("Posterior", 11))

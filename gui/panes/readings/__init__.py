@@ -9,10 +9,19 @@ from thetamap.core.project import Place
 from thetamap.core.records import Sentence
 from thetamap.gui.panes.pane import Pane
 from thetamap.gui.panes.readings import rows
-from thetamap.gui.runs import muted
 from thetamap.gui.state import State
-from thetamap.gui.table import Table
-from thetamap.gui.widgets import Line, Switch, action_button, checkbox, column, panel, row, split
+from thetamap.gui.widgets.controls import (
+    Line,
+    Switch,
+    action_button,
+    checkbox,
+    column,
+    panel,
+    row,
+    split,
+)
+from thetamap.gui.widgets.runs import muted
+from thetamap.gui.widgets.table import Table
 
 RANKED, PAIRED = "Ranked", "Side by side"
 

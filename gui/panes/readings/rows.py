@@ -6,11 +6,11 @@ from itertools import zip_longest
 from thetamap.core.pipeline import readings
 from thetamap.core.pipeline.readings import Decision
 from thetamap.core.records import Argument, Label, Parse, Predicate, Sentence
-from thetamap.gui import theme
 from thetamap.gui.panes.heading import PARSERS
-from thetamap.gui.passage import Passage
-from thetamap.gui.runs import SPACE, Run, muted, percent
-from thetamap.gui.table import Cell, Column, Row, cell
+from thetamap.gui.state.passage import Passage
+from thetamap.gui.widgets import theme
+from thetamap.gui.widgets.runs import SPACE, Run, muted, percent
+from thetamap.gui.widgets.table import Cell, Column, Row, cell
 
 RANKED = (
     Column("Rank", 6.5),

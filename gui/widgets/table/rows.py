@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Generic, TypeVar
 
-from thetamap.gui.runs import UNCERTAIN, Run, percent
+from thetamap.gui.widgets.runs import UNCERTAIN, Run, percent
 
 T = TypeVar("T")
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
-from thetamap.gui.table.rows import Cell, Column, LazyRows, Row
-from thetamap.gui.widgets import plain_tip
+from thetamap.gui.widgets.controls import plain_tip
+from thetamap.gui.widgets.table.rows import Cell, Column, LazyRows, Row
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

@@ -4,8 +4,8 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from thetamap.gui import runs, theme
-from thetamap.gui.table.model import Index, RowModel
+from thetamap.gui.widgets import runs, theme
+from thetamap.gui.widgets.table.model import Index, RowModel
 
 
 def text_area(cell_area: QRect) -> QRectF:

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QToolButton, QWidget
 from thetamap.core.progress import counted
 from thetamap.core.project import search
 from thetamap.core.project.search.query import Order
-from thetamap.gui import icons
-from thetamap.gui.actions import Actions
-from thetamap.gui.results import Results
-from thetamap.gui.runs import muted
-from thetamap.gui.sidebar.rows import CONCORDANCE, SENTENCES, make_row
-from thetamap.gui.table import LazyRows, Table
-from thetamap.gui.widgets import Line, Switch, action_button, column, row
+from thetamap.gui.commands.actions import Actions
+from thetamap.gui.panes.sidebar.rows import CONCORDANCE, SENTENCES, make_row
+from thetamap.gui.state.results import Results
+from thetamap.gui.widgets import icons
+from thetamap.gui.widgets.controls import Line, Switch, action_button, column, row
+from thetamap.gui.widgets.runs import muted
+from thetamap.gui.widgets.table import LazyRows, Table
 
 _HINTS = {
     "all": "No sentences yet. Type one above, or open a corpus with Ctrl+O.",

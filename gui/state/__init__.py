@@ -12,8 +12,8 @@ from thetamap.core.errors import ThetamapError
 from thetamap.core.progress import Progress, silent
 from thetamap.core.project import MissingModel, Place, Project, Step
 from thetamap.core.records import Argument, Predicate
-from thetamap.gui.passage import Passage, Selection
-from thetamap.gui.workers import Workers
+from thetamap.gui.state.passage import Passage, Selection
+from thetamap.gui.state.workers import Workers
 
 _BULK = 5
 """A step in more sentences than this is taken on a worker."""

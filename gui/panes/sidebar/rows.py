@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from thetamap.core.errors import ThetamapError
 from thetamap.core.project import Project, edits, search
 from thetamap.core.project.storage import index
-from thetamap.gui import theme
 from thetamap.gui.panes.heading import origin_of
 from thetamap.gui.panes.words import without_markup
-from thetamap.gui.results import Results
-from thetamap.gui.runs import SPACE, UNCERTAIN, Run, muted, percent, role_chip, status_mark
-from thetamap.gui.table import Cell, Column, Row
+from thetamap.gui.state.results import Results
+from thetamap.gui.widgets import theme
+from thetamap.gui.widgets.runs import SPACE, UNCERTAIN, Run, muted, percent, role_chip, status_mark
+from thetamap.gui.widgets.table import Cell, Column, Row
 
 SENTENCES = (Column("", 3), Column("", 20, 1), Column("", 6))
 CONCORDANCE = (Column("", 3), Column("", 13, 2), Column("", 21, 3), Column("", 6))

@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from thetamap.gui import icons, runs, theme
-from thetamap.gui.runs import Run
+from thetamap.gui.widgets import icons, runs, theme
+from thetamap.gui.widgets.runs import Run
 
 Part = QWidget | QBoxLayout | None
 """Something to lay out. None is a stretch."""

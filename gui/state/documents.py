@@ -19,9 +19,8 @@ from thetamap.core.project.relabelling.loading import Load
 from thetamap.core.project.relabelling.replacing import Replacement
 from thetamap.core.project.storage import drafts
 from thetamap.core.records import Sentence
-from thetamap.gui import preferences
-from thetamap.gui.preferences import Visit
-from thetamap.gui.state import State
+from thetamap.gui.state import State, preferences
+from thetamap.gui.state.preferences import Visit
 
 _RECENT = 12
 _NOTES = 4

@@ -8,10 +8,10 @@ from PySide6.QtCore import QEvent, QObject, QRect, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QWidget
 
-from thetamap.gui import theme
-from thetamap.gui.runs import Run, muted
-from thetamap.gui.table import Column, LazyRows, Row, Table, cell, probability_cell
-from thetamap.gui.widgets import column
+from thetamap.gui.widgets import theme
+from thetamap.gui.widgets.controls import column
+from thetamap.gui.widgets.runs import Run, muted
+from thetamap.gui.widgets.table import Column, LazyRows, Row, Table, cell, probability_cell
 
 T = TypeVar("T")
 _COLUMNS = (Column("", 3), Column("", 24, 1), Column("", 26, 1), Column("", 7))

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QSizePolicy, QStatusBar, QWidget
 
-from thetamap.gui.runs import Run, muted
 from thetamap.gui.state import State
-from thetamap.gui.widgets import Line, button, label, row
-from thetamap.gui.workers import Workers
+from thetamap.gui.state.workers import Workers
+from thetamap.gui.widgets.controls import Line, button, label, row
+from thetamap.gui.widgets.runs import Run, muted
 
 
 class Banner(QFrame):

@@ -10,11 +10,11 @@ from thetamap.core.labeller import Choice
 from thetamap.core.project import Place, Step, edits
 from thetamap.core.project.editing.edits import LEFT_OUT, Layer
 from thetamap.core.records import NO_LABEL, Argument, Label, Predicate, Sentence, Status
-from thetamap.gui.chooser import Chooser, Option
 from thetamap.gui.panes.alignment import PROPBANK, ROLE, AlignmentPane
-from thetamap.gui.passage import Passage, is_word, lemma_of, overlaps
-from thetamap.gui.results import Results
-from thetamap.gui.runs import Run, meaning, muted, role_chip
+from thetamap.gui.state.passage import Passage, is_word, lemma_of, overlaps
+from thetamap.gui.state.results import Results
+from thetamap.gui.widgets.chooser import Chooser, Option
+from thetamap.gui.widgets.runs import Run, meaning, muted, role_chip
 
 T = TypeVar("T")
 _PROMPTS = {"class": "Class", "role": "Role", "propbank": "PropBank label"}

@@ -10,16 +10,16 @@ from PySide6.QtWidgets import QLineEdit
 from thetamap.core.progress import counted
 from thetamap.core.project import SUFFIX, recoverable, search
 from thetamap.core.project.sharing import agreement, merging
-from thetamap.gui import preferences, theme
-from thetamap.gui.actions import menu_text
-from thetamap.gui.commands import PANES
+from thetamap.gui.commands.actions import menu_text
+from thetamap.gui.commands.menus import PANES
 from thetamap.gui.dialogs import files
 from thetamap.gui.dialogs.changes import BulkDialog, ImportDialog
 from thetamap.gui.dialogs.help import AboutDialog, ShortcutsDialog
 from thetamap.gui.dialogs.settings import SettingsDialog
 from thetamap.gui.dialogs.sharing import AgreementDialog, AnnotationDialog, ExportDialog
 from thetamap.gui.dialogs.train import TrainDialog
-from thetamap.gui.state import State
+from thetamap.gui.state import State, preferences
+from thetamap.gui.widgets import theme
 
 if TYPE_CHECKING:
     from thetamap.gui.window import Window

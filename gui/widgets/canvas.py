@@ -26,8 +26,8 @@ from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView, QTool
 
 from thetamap.core.errors import InputError
 from thetamap.core.files import replacing
-from thetamap.gui import theme
-from thetamap.gui.widgets import button, paint_hint, plain_tip
+from thetamap.gui.widgets import theme
+from thetamap.gui.widgets.controls import button, paint_hint, plain_tip
 
 PICTURES = "SVG (*.svg);;PDF (*.pdf);;PNG (*.png)"
 _MARGIN = QMarginsF(10, 8, 10, 8)

@@ -13,8 +13,8 @@ from thetamap.core.pipeline.engine import Engine
 from thetamap.core.pipeline.labelling import typed
 from thetamap.core.project import TYPED, Place, Project
 from thetamap.core.records import Sentence
-from thetamap.gui import preferences
-from thetamap.gui.results import Results
+from thetamap.gui.state import preferences
+from thetamap.gui.state.results import Results
 
 _MOST_SENTENCES = 100
 

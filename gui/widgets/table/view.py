@@ -14,11 +14,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
-from thetamap.gui import runs, theme
-from thetamap.gui.table.delegate import CellDelegate, text_area
-from thetamap.gui.table.model import RowModel
-from thetamap.gui.table.rows import Column, LazyRows, Row
-from thetamap.gui.widgets import paint_hint
+from thetamap.gui.widgets import runs, theme
+from thetamap.gui.widgets.controls import paint_hint
+from thetamap.gui.widgets.table.delegate import CellDelegate, text_area
+from thetamap.gui.widgets.table.model import RowModel
+from thetamap.gui.widgets.table.rows import Column, LazyRows, Row
 
 T = TypeVar("T")
 

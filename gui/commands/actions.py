@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Mapping
 from PySide6.QtGui import QAction, QCursor, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from thetamap.gui import icons
-from thetamap.gui.commands import MENUS, Command
+from thetamap.gui.commands.menus import MENUS, Command
 from thetamap.gui.state import State
-from thetamap.gui.widgets import plain_tip
+from thetamap.gui.widgets import icons
+from thetamap.gui.widgets.controls import plain_tip
 
 _FILLED_WHEN_SHOWN = ("recent", "drafts")
 _SUBMENUS = (*_FILLED_WHEN_SHOWN, "sort")

@@ -9,8 +9,8 @@ from PySide6.QtGui import QPainter
 from thetamap.core.records import Label
 from thetamap.core.schemes import SCHEMES, ancora
 from thetamap.core.schemes.propbank import MODIFIERS
-from thetamap.gui import theme
-from thetamap.gui.theme import FontName
+from thetamap.gui.widgets import theme
+from thetamap.gui.widgets.theme import FontName
 
 UNCERTAIN = 0.8
 _PADDING = 5

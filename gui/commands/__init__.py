@@ -1,0 +1,1 @@
+"""The menus and keys, and what each of them does."""
