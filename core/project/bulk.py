@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Literal, NamedTuple, cast, get_args
+from typing import NamedTuple, cast, get_args
 
 from thetamap.core.errors import InputError
 from thetamap.core.progress import Progress, counted, silent
@@ -11,8 +11,7 @@ from thetamap.core.project.editing.edits import Edit, Step
 from thetamap.core.project.places import Place
 from thetamap.core.project.store import Project
 from thetamap.core.records import NO_LABEL, Sentence, Status
-
-Field = Literal["class", "role", "propbank", "status"]
+from thetamap.core.schemes import layer_called
 
 
 class Change(NamedTuple):
@@ -35,12 +34,12 @@ class Plan(NamedTuple):
 def plan(
     project: Project,
     places: Sequence[Place],
-    field: Field,
+    field: str,
     value: str,
     progress: Progress = silent,
     overwrite: bool = False,
 ) -> Plan:
-    """What setting a label or a status in these places would do. Nothing is changed."""
+    """What setting a layer's label, or the "status", in these places would do. Nothing changes."""
     if field == "status" and value not in get_args(Status):
         raise InputError(f"“{value}” is not one of {', '.join(get_args(Status))}")
     made: list[Edit] = []
@@ -69,20 +68,21 @@ def plan(
                 made += step.edits
                 filler = edits.words(sentence, argument)
                 changes.append(Change(place, sentence.id, verb.lemma, filler, old, value, field))
-    name = edits.LAYER_NAMES.get(field, field)
+    name = field if field == "status" else layer_called(field).title
     description = f"Set {name} to {value or 'none'} in {counted(len(changes), 'place')}"
     return Plan(Step(description, tuple(made), layout), changes, kept)
 
 
-def _targets(sentence: Sentence, places: list[Place], field: Field) -> list[Place]:
+def _targets(sentence: Sentence, places: list[Place], field: str) -> list[Place]:
     """Each argument once, or each verb once if the field is a verb's."""
-    if field in ("role", "propbank"):
+    on = None if field == "status" else layer_called(field).on
+    if on == "argument":
         if any(place.argument is None for place in places):
-            raise InputError("these are not arguments: add role:, propbank: or slot: to the search")
+            raise InputError("these are not arguments: add slot:, or a label of one, to the search")
         return list(dict.fromkeys(places))
     if all(place.verb is not None for place in places):
         return list(dict.fromkeys(place._replace(argument=None) for place in places))
-    if field == "class":
+    if on == "verb":
         raise InputError("these are whole sentences: add lemma: to the search")
     verbs = sentence.parses[0].predicates if sentence.parses else ()
     return [Place(places[0].sentence, at) for at in range(len(verbs))]

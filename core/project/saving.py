@@ -17,7 +17,7 @@ from thetamap.core.project.storage import addresses, drafts, journals, log, meta
 from thetamap.core.project.storage.database import Database
 from thetamap.core.project.storage.sql import ProjectError
 from thetamap.core.project.store import Project
-from thetamap.core.project.teaching import as_values
+from thetamap.core.project.teaching import model_value
 from thetamap.core.records import Sentence
 from thetamap.core.settings import Settings
 
@@ -60,7 +60,7 @@ def save(
     """Make a project, or put the sentences into the one that is there. See `replace_sentences`."""
     path = Path(path)
     if not (path.exists() and path.stat().st_size):
-        return Replacement(create(sentences, path, as_values(settings or Settings()), files))
+        return Replacement(create(sentences, path, {"model": model_value(settings)}, files))
     with Project.open(path) as project:
         return replace_sentences(project, sentences, "Label into the project", settings, files)
 

@@ -15,7 +15,7 @@ from thetamap.core.project.storage import addresses, drafts, history, log, meta,
 from thetamap.core.project.storage.database import Database
 from thetamap.core.project.storage.index import Row
 from thetamap.core.project.storage.sql import ProjectError
-from thetamap.core.project.teaching import Teacher, as_values
+from thetamap.core.project.teaching import Teacher, model_of, model_value
 from thetamap.core.records import Sentence
 
 LARGE = 1000
@@ -48,8 +48,7 @@ class Project:
         with database.writing() as db:
             meta.put(db, "title", title)
             meta.put(db, "source", str(source.resolve()) if source else None)
-            for key, value in as_values(engine.settings).items() if engine else ():
-                meta.put(db, key, value)
+            meta.put(db, "model", model_value(engine.settings if engine else None))
         return cls(database, engine)
 
     def __enter__(self) -> Self:
@@ -105,8 +104,7 @@ class Project:
     def model(self) -> Path | None:
         """The user's own model that gave the labels, if it was not the one that is shipped."""
         with self.database.reading() as db:
-            name = meta.get(db, "model")
-        return Path(name) if name else None
+            return model_of(db)
 
     @property
     def missing_model(self) -> Path | None:

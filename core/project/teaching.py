@@ -36,7 +36,7 @@ class Teacher:
         """An `engine` serves until the project is labelled with another model."""
         self._database, self._engine = database, engine
         with database.reading() as db:
-            self._settings = settings_of(db)
+            self._model = model_of(db)
         self._lock = threading.RLock()
         self._revisions: dict[str, int] = {}
         self._examples: dict[str, dict[tuple[int, int], Sentence]] = {}
@@ -45,11 +45,11 @@ class Teacher:
     @property
     def engine(self) -> Engine:
         with self._database.reading() as db:
-            settings = settings_of(db)
-        if self._engine is None or settings != self._settings:
-            if settings.model and not settings.model.is_file():
-                raise MissingModel(settings.model)
-            self.use(Engine(settings))
+            model = model_of(db)
+        if self._engine is None or model != self._model:
+            if model and not model.is_file():
+                raise MissingModel(model)
+            self.use(Engine(Settings(model)))
         assert self._engine
         return self._engine
 
@@ -57,7 +57,7 @@ class Teacher:
     def missing_model(self) -> Path | None:
         """While it is missing, suggestions stay as they are: no other model stands in for it."""
         with self._database.reading() as db:
-            model = settings_of(db).model
+            model = model_of(db)
         return model if model and not model.is_file() else None
 
     def use(self, engine: Engine | None) -> None:
@@ -71,7 +71,7 @@ class Teacher:
             self._engine = engine
             if engine:
                 with self._database.reading() as db:
-                    self._settings = settings_of(db)
+                    self._model = model_of(db)
 
     def teach(self, lemmas: Iterable[str]) -> bool:
         """Bring the verbs' networks up to date. Whether people have taught any of them."""
@@ -188,15 +188,14 @@ class Teacher:
             }
 
 
-def settings_of(db: Connection) -> Settings:
-    """Those of the project's labelling that also bear on refreshing."""
-    return Settings(meta.get(db, "model"), class_given=bool(meta.get(db, "class_given")))
+def model_of(db: Connection) -> Path | None:
+    name = meta.get(db, "model")
+    return Path(name) if name else None
 
 
-def as_values(settings: Settings) -> dict[meta.Key, str | int | None]:
-    """The inverse of `settings_of`."""
-    model = str(settings.model.resolve()) if settings.model else None
-    return {"model": model, "class_given": 1 if settings.class_given else None}
+def model_value(settings: Settings | None) -> str | None:
+    """What a project stores of the settings that gave its labels."""
+    return str(settings.model.resolve()) if settings and settings.model else None
 
 
 def _is_stale(db: Connection, number: int) -> bool:

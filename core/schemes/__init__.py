@@ -24,6 +24,7 @@ __all__ = [
     "Owner",
     "Scheme",
     "all_layers",
+    "layer_called",
     "layer_names",
     "scheme_of",
 ]
@@ -44,6 +45,11 @@ def all_layers(own: Iterable[Layer] = ()) -> list[Layer]:
     for layer in (*(each for scheme in SCHEMES.values() for each in scheme.layers), *own):
         layers.setdefault(layer.name, layer)
     return list(layers.values())
+
+
+def layer_called(name: str) -> Layer:
+    """For what is the same in every language: its title, and what it is on."""
+    return Scheme("", 0, tuple(all_layers()))[name]
 
 
 def layer_names(sentence: Sentence, owner: Owner) -> list[str]:

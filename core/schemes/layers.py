@@ -20,8 +20,10 @@ _TAKEN = {
     *Argument.__struct_fields__,
     *("document", "key", "id", "text", "predicate", "language", "parser", "exported", "index"),
     *("start", "end", "verb_start", "verb_end", "head_start", "head_end"),
+    *("argument", "alignment", "reading", "sentence"),
+    *("word", "has", "is", "p", "pb", "pred", "doc", "verb", "certainty"),
 } - {"propbank", "role"}
-"""The other keys and columns that stand beside a layer's in JSON Lines and tables."""
+"""What stands beside a layer's name: keys and columns of exports, kinds of edit, search terms."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,9 @@ class Layer:
             cause = "write a lower-case letter, and then such letters, digits or _"
             raise InputError(f"“{self.name}” cannot name a layer: {cause}")
         if self.name in _TAKEN or self.name.endswith(_SUFFIXES):
-            raise InputError(f"“{self.name}” cannot name a layer: exports use that name")
+            raise InputError(
+                f"“{self.name}” cannot name a layer: exports or searches use that name"
+            )
 
     def values(self) -> Sequence[str]:
         return tuple(self.meanings)

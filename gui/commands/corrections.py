@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QInputDialog
 
 from thetamap.core.labeller import Choice
 from thetamap.core.project import Place, Step, edits
-from thetamap.core.project.editing.edits import LEFT_OUT, Layer
+from thetamap.core.project.editing.edits import LEFT_OUT
 from thetamap.core.records import NO_LABEL, Argument, Label, Predicate, Sentence, Status
 from thetamap.gui.panes.alignment import PROPBANK, ROLE, AlignmentPane
 from thetamap.gui.state.passage import Passage, is_word, lemma_of, overlaps
@@ -49,7 +49,7 @@ class Corrections:
     def change_selected(self) -> None:
         self.change("class" if self.state.argument is None else "role")
 
-    def change(self, layer: Layer) -> None:
+    def change(self, layer: str) -> None:
         if not (passage := self.state.passage) or not (verb := self.state.verb):
             return
         if layer != "class" and not verb.arguments:
@@ -203,7 +203,7 @@ class Corrections:
 
 
 def _options(
-    choices: Sequence[Choice], label: Label, layer: Layer, verb: Predicate
+    choices: Sequence[Choice], label: Label, layer: str, verb: Predicate
 ) -> list[Option[str | None]]:
     """The verb's or the class's own labels, then none, and then all the others."""
     own: list[Option[str | None]] = []
@@ -222,7 +222,7 @@ def _options(
     return own + others
 
 
-def _gloss(value: str, layer: Layer, verb: Predicate) -> str:
+def _gloss(value: str, layer: str, verb: Predicate) -> str:
     """A class's roles, a role's restrictions, or what an abbreviation stands for."""
     from thetamap.core.lexicon import verbnet
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QRect, Signal
 
 from thetamap.core.project import Place, edits
-from thetamap.core.project.editing.edits import LEFT_OUT, Layer
+from thetamap.core.project.editing.edits import LEFT_OUT
 from thetamap.core.records import Argument, Label, Predicate, Sentence, Span
 from thetamap.gui.panes.pane import Pane
 from thetamap.gui.state import State
@@ -65,13 +65,13 @@ class AlignmentPane(Pane):
         self.setLayout(column(self.table, row(self.detail, margin=0, indent=7)))
 
     @property
-    def layer(self) -> Layer:
+    def layer(self) -> str:
         """Of the label in the current cell."""
         if self.state.argument is None:
             return "class"
         return "propbank" if self.table.currentIndex().column() == PROPBANK else "role"
 
-    def point_at(self, layer: Layer) -> None:
+    def point_at(self, layer: str) -> None:
         """Put the keyboard on the current row's label of this layer."""
         self.table.go_to(self.table.current, PROPBANK if layer == "propbank" else ROLE)
         self.setFocus()

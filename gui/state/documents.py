@@ -158,7 +158,7 @@ class Documents(QObject):
         def work(progress: Progress) -> Replacement:
             own, inputs = project.engine.settings, formats.find_inputs(split_projects(paths)[0])
             settings = preferences.load().settings()
-            settings = replace(settings, model=own.model, class_given=own.class_given)
+            settings = replace(settings, model=own.model)
             corpus = api.read(*paths, lines=load.lines)
             outcome = loading.run(project, load, corpus, inputs.files, settings, grown, progress)
             outcome.notes += filter(None, [inputs.remark])

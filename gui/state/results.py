@@ -8,7 +8,6 @@ from PySide6.QtCore import QObject, Signal
 
 from thetamap.core.progress import Progress
 from thetamap.core.project import Place, search
-from thetamap.core.project.editing.edits import Layer
 from thetamap.core.project.search import review
 from thetamap.core.project.search.query import Order
 from thetamap.core.project.search.review import Question
@@ -48,7 +47,7 @@ class Results(QObject):
         return 0 if self.state.project is None else len(self.state.project)
 
     @property
-    def layer(self) -> Layer | None:
+    def layer(self) -> str | None:
         """What the queue is asking about, if the list is the queue."""
         is_asking = self.kind == "queue" and self.position is not None
         return self.questions[self.position or 0].layer if is_asking else None

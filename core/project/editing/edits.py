@@ -5,7 +5,7 @@ reading but the first also chooses that reading, since only the first is exporte
 """
 
 from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -26,20 +26,18 @@ from thetamap.core.records import (
     Status,
     replace,
 )
-
-Layer = Literal["class", "role", "propbank"]
-Field = Literal[Layer, "status", "comment", "argument", "alignment", "reading", "sentence"]
+from thetamap.core.schemes import layer_called
 
 LEFT_OUT = "left out of the data set"
 """The `error` of a sentence that a person has removed. It is then shown with no reading."""
-LAYER_NAMES: dict[str, str] = {"class": "class", "role": "role", "propbank": "PropBank label"}
 _VERDICTS = {"accepted": "Accept", "flagged": "Flag", "rejected": "Reject", "new": "Reopen"}
 
 
 class Edit(Struct, frozen=True, omit_defaults=True):
     """One entry of the log. It has a copy of what it is about, in case a re-parse loses that."""
 
-    field: Field
+    field: str
+    """A layer's name, or status, comment, argument, alignment, reading or sentence."""
     value: str | None = None
     """None withdraws the decision. For "argument" it is "added" or "removed"."""
     document: str = ""
@@ -79,26 +77,32 @@ class Step(NamedTuple):
         return len({(edit.document, edit.position) for edit in self.edits})
 
 
-def label_of(verb: Predicate, argument: Argument | None, layer: Layer) -> Label:
-    if layer == "class":
-        return verb.verb_class
+def label_of(verb: Predicate, argument: Argument | None, layer: str) -> Label:
+    return (_carrier(argument, layer) or verb).label(layer)
+
+
+def _carrier(argument: Argument | None, name: str) -> Argument | None:
+    """The argument if the layer is one of arguments, and None if it is the verb's."""
+    if (layer := layer_called(name)).on == "verb":
+        return None
     if argument is None:
-        raise InputError(f"select an argument to give it a {LAYER_NAMES[layer]}")
-    return argument.role if layer == "role" else argument.propbank
+        raise InputError(f"select an argument to give it a {layer.title}")
+    return argument
 
 
-def set_label(sentence: Sentence, place: Place, layer: Layer, value: str | None) -> Step:
+def set_label(sentence: Sentence, place: Place, layer: str, value: str | None) -> Step:
     """`NO_LABEL` decides that there is none; None hands the label back to the model."""
     verb, argument = _items(sentence, place)
     if label_of(verb, argument, layer).user == value and not place.reading:
         return Step("")
-    edit = make(sentence, place.reading, verb, None if layer == "class" else argument, layer, value)
-    what = f"{LAYER_NAMES[layer]} of “{words(sentence, verb if layer == 'class' else argument)}”"
+    argument = _carrier(argument, layer)
+    edit = make(sentence, place.reading, verb, argument, layer, value)
+    what = f"{layer_called(layer).title} of “{words(sentence, argument or verb)}”"
     description = f"Reset {what}" if value is None else f"Set {what} to {value or 'none'}"
     return _step(description, sentence, place, [edit])
 
 
-def accept_label(sentence: Sentence, place: Place, layer: Layer) -> Step:
+def accept_label(sentence: Sentence, place: Place, layer: str) -> Step:
     """Make one label the person's, as it is shown."""
     value = label_of(*_items(sentence, place), layer).value
     return set_label(sentence, place, layer, value or NO_LABEL)
@@ -234,12 +238,11 @@ def decisions(sentence: Sentence) -> Iterator[Edit]:
                     yield make(sentence, 0, verb, argument, layer, label.user)
 
 
-def labels(verb: Predicate) -> Iterator[tuple[Argument | None, Layer, Label]]:
+def labels(verb: Predicate) -> Iterator[tuple[Argument | None, str, Label]]:
     """Every label of a verb, with the argument that it is on."""
-    yield None, "class", verb.verb_class
-    for argument in verb.arguments:
-        yield argument, "propbank", argument.propbank
-        yield argument, "role", argument.role
+    for argument in (None, *verb.arguments):
+        for layer, label in (argument or verb).labels().items():
+            yield argument, layer, label
 
 
 def words(sentence: Sentence, item: Predicate | Argument | None) -> str:
@@ -255,7 +258,7 @@ def make(
     reading: int,
     verb: Predicate,
     argument: Argument | None,
-    field: Field,
+    field: str,
     value: str | None,
 ) -> Edit:
     """An edit about a verb of this sentence, or about an argument that it has or is to get."""
@@ -265,17 +268,13 @@ def make(
         known = verb.arguments + verb.removed
         at = _position(argument, known)
         argument_key = keys([argument])[0] if at is None else argument_keys(verb)[at]
-        argument = replace(
-            argument,
-            role=replace(argument.role, user=None),
-            propbank=replace(argument.propbank, user=None),
-        )
+        argument = argument.map_labels(lambda _, label: replace(label, user=None))
     bare = Predicate(verb.lemma, verb.span, verb.name, verb.node)
     where = sentence.document, sentence.position, keys(verbs)[verbs.index(verb)], argument_key
     return Edit(field, value, *where, bare, argument, text=sentence.text)
 
 
-def _about_sentence(sentence: Sentence, field: Field, value: str | None) -> Edit:
+def _about_sentence(sentence: Sentence, field: str, value: str | None) -> Edit:
     return Edit(field, value, sentence.document, sentence.position, text=sentence.text)
 
 

@@ -1,7 +1,7 @@
 """Lays the edit log over a stored sentence, whichever parser and model have made it since."""
 
 from collections.abc import Iterable, Sequence
-from typing import cast
+from typing import TypeVar, cast
 
 from thetamap.core.errors import InputError
 from thetamap.core.formats.keys import find
@@ -10,6 +10,8 @@ from thetamap.core.project.editing.edits import LEFT_OUT, Edit
 from thetamap.core.project.editing.following import follow
 from thetamap.core.project.editing.wording import display_text
 from thetamap.core.records import Argument, Parse, Predicate, Sentence, Span, Status, replace
+
+Item = TypeVar("Item", Predicate, Argument)
 
 ORPHAN = "kept from another reading, because a person decided on it"
 
@@ -92,14 +94,18 @@ def _edit_verbs(verbs: list[Predicate], edit: Edit, restore_in: Parse | None) ->
     verb = verbs[at]
     if edit.argument:
         verbs[at] = _edit_arguments(verb, edit, edit.argument, restore_in)
-    elif edit.field == "class":
-        label = replace(verb.verb_class, user=edit.value)
-        successor = verb.successor if label.value == verb.verb_class.value else None
-        verbs[at] = replace(verb, verb_class=label, successor=successor)
     elif edit.field == "status":
         verbs[at] = replace(verb, status=cast(Status, edit.value or "new"))
     elif edit.field == "comment":
         verbs[at] = replace(verb, comment=edit.value or "")
+    else:
+        decided = _with_decision(verb, edit)
+        same_class = decided.verb_class.value == verb.verb_class.value
+        verbs[at] = decided if same_class else replace(decided, successor=None)
+
+
+def _with_decision(item: Item, edit: Edit) -> Item:
+    return item.with_label(edit.field, replace(item.label(edit.field), user=edit.value))
 
 
 def _edit_arguments(
@@ -123,13 +129,10 @@ def _edit_arguments(
             note = "" if argument.note == ORPHAN else argument.note
             known[at] = replace(argument, added=True, note=note)
     elif edit.field == "alignment":
-        role = replace(argument.role, gold=copy.role.gold)
-        propbank = replace(argument.propbank, gold=copy.propbank.gold)
-        known[at] = replace(argument, span=copy.span, role=role, propbank=propbank, note="")
-    elif edit.field == "role":
-        known[at] = replace(argument, role=replace(argument.role, user=edit.value))
-    elif edit.field == "propbank":
-        known[at] = replace(argument, propbank=replace(argument.propbank, user=edit.value))
+        aligned = argument.map_labels(lambda name, old: replace(old, gold=copy.label(name).gold))
+        known[at] = replace(aligned, span=copy.span, note="")
+    else:
+        known[at] = _with_decision(argument, edit)
     return replace(
         verb,
         arguments=tuple(each for each, gone in zip(known, removed, strict=True) if not gone),

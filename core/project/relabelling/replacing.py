@@ -24,7 +24,7 @@ from thetamap.core.project.storage.schema import pack
 from thetamap.core.project.storage.sentences import Link
 from thetamap.core.project.storage.sql import Connection, integers, scalar
 from thetamap.core.project.store import LARGE, Project
-from thetamap.core.project.teaching import as_values, settings_of
+from thetamap.core.project.teaching import model_of, model_value
 from thetamap.core.records import Sentence, replace
 from thetamap.core.settings import Settings
 
@@ -118,7 +118,7 @@ class _Exchange:
             note = f"These labels are the shipped model's, but the project's model is still {own}."
         else:
             note = f"The shipped model has taken the place of {own}."
-            self._set(as_values(settings))
+            self._set({"model": model_value(settings)})
         self.outcome.notes += [note] * bool(own)
 
     def make(self, description: str, progress: Progress) -> None:
@@ -224,7 +224,7 @@ class _Exchange:
 
     @cached_property
     def _engine(self) -> Engine:
-        given = self._settings or settings_of(self._db)
+        given = self._settings or Settings(model_of(self._db))
         return Engine(replace_fields(given, readings=None))
 
 

@@ -20,6 +20,7 @@ from thetamap.core.project.storage import index, sentences
 from thetamap.core.project.storage.sql import integers
 from thetamap.core.project.store import Project
 from thetamap.core.records import Argument, Predicate, Sentence, Span
+from thetamap.core.schemes import layer_called
 
 HELP = (
     ('vase "fell off"', "Text, in any case. word:rise is a whole word"),
@@ -52,15 +53,28 @@ class Line(NamedTuple):
     keyword: str
     right: str
     lemma: str = ""
-    verb_class: str = ""
     slot: str = ""
     filler: str = ""
-    propbank: str = ""
-    role: str = ""
     certainty: float | None = None
     status: str = ""
     predicate: Predicate | None = None
     argument: Argument | None = None
+
+    def label(self, layer: str) -> str:
+        item = self.predicate if layer_called(layer).on == "verb" else self.argument
+        return (item and item.label(layer).value) or ""
+
+    @property
+    def verb_class(self) -> str:
+        return self.label("class")
+
+    @property
+    def propbank(self) -> str:
+        return self.label("propbank")
+
+    @property
+    def role(self) -> str:
+        return self.label("role")
 
 
 def find(
@@ -71,10 +85,10 @@ def find(
     With no order, they are in that of the corpus.
     """
     terms = parse(query)
-    sql, parameters = to_sql(terms, order)
     if asks_about_suggestions(terms, order):
         project.refresh(lemmas_of(terms), progress)
     with project.database.reading() as db:
+        sql, parameters = to_sql(db, terms, order)
         codes = integers(db, sql, *parameters)
     return Hits(codes if order else sorted(codes))
 
@@ -125,7 +139,6 @@ def _line(sentence: Sentence, place: Place, wanted: str) -> Line:
         return line
     line = line._replace(
         lemma=verb.lemma,
-        verb_class=verb.verb_class.value or "",
         certainty=index.certainty(index.verb_labels(verb)),
         status=verb.status,
         predicate=verb,
@@ -136,9 +149,7 @@ def _line(sentence: Sentence, place: Place, wanted: str) -> Line:
     return line._replace(
         slot=argument.slot,
         filler=words(sentence, argument),
-        propbank=argument.propbank.value or "",
-        role=argument.role.value or "",
-        certainty=index.certainty((argument.propbank, argument.role)),
+        certainty=index.certainty(argument.labels().values()),
     )
 
 

@@ -1,9 +1,10 @@
 """Counts over the whole project."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from thetamap.core.project.editing.wording import fold
-from thetamap.core.project.search.query import class_condition
+from thetamap.core.project.search.query import label_condition
+from thetamap.core.project.storage import index
 from thetamap.core.project.storage.index import Mark
 from thetamap.core.project.store import Project
 
@@ -39,19 +40,23 @@ def slots_by_role(
     project: Project,
     lemma: str | None = None,
     verb_class: str | None = None,
-    layer: Literal["role", "propbank"] = "role",
+    layer: str = "role",
 ) -> dict[tuple[str, str], int]:
     """How often each slot has each label, for a verb, a class with its subclasses, or all."""
-    where, parameters = class_condition(verb_class) if verb_class else ("1", [])
-    if lemma:
-        where, parameters = f"{where} AND lemma = ?", [*parameters, fold(lemma)]
-    # Grouping as the index does lets SQLite count the whole corpus without sorting it.
-    plus = "+" if lemma or verb_class else ""
-    sql = f"""SELECT slot, role, propbank, count(*) FROM slots WHERE {where}
-        GROUP BY {plus}role, slot, propbank"""
     table: dict[tuple[str, str], int] = {}
     with project.database.reading() as db:
-        for slot, role, propbank, count in db.execute(sql, parameters):
-            if label := role if layer == "role" else propbank:
+        where: str = "1"
+        parameters: list[object] = []
+        if verb_class:
+            where, parameters = label_condition(db, "slots", "class", verb_class)
+        if lemma:
+            where, parameters = f"{where} AND lemma = ?", [*parameters, fold(lemma)]
+        column = index.column(db, "slots", layer)
+        # Grouping as the index does lets SQLite count the whole corpus without sorting it.
+        groups = dict.fromkeys(['"label_role"', "slot", '"label_propbank"', column])
+        sql = f"""SELECT slot, {column}, count(*) FROM slots WHERE {where}
+            GROUP BY {"+" * bool(lemma or verb_class)}{", ".join(groups)}"""
+        for slot, label, count in db.execute(sql, parameters):
+            if label:
                 table[slot, label] = table.get((slot, label), 0) + count
     return table

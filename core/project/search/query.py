@@ -1,5 +1,6 @@
 """The search language, and its translation into SQL. Values only ever travel as parameters."""
 
+import json
 import re
 from collections.abc import Iterator
 from enum import IntEnum
@@ -8,7 +9,10 @@ from typing import Literal, NamedTuple
 from thetamap.core.errors import InputError
 from thetamap.core.project.editing.wording import fold
 from thetamap.core.project.places import SENTENCE_SHIFT, VERB_SHIFT
+from thetamap.core.project.storage import index
 from thetamap.core.project.storage.index import Mark
+from thetamap.core.project.storage.sql import Connection
+from thetamap.core.schemes import SCHEMES, all_layers
 
 MAX_QUERY = 1000
 MAX_VALUES = 100
@@ -34,8 +38,8 @@ Order = Literal["certainty", "labels", "status", "text"]
 
 _FIELDS = {
     **dict.fromkeys(("text", "word", "id", "document"), Level.SENTENCE),
-    **dict.fromkeys(("lemma", "class", "predicate", "has", "comment", "status", "p"), Level.VERB),
-    **dict.fromkeys(("role", "propbank", "slot", "filler"), Level.ARGUMENT),
+    **dict.fromkeys(("lemma", "predicate", "has", "comment", "status", "p"), Level.VERB),
+    **dict.fromkeys(("slot", "filler"), Level.ARGUMENT),
 }
 _ALIASES = {"verb": "lemma", "pred": "predicate", "pb": "propbank", "doc": "document"}
 _ALIASES |= {"is": "status", "certainty": "p"}
@@ -51,7 +55,7 @@ _STATES = {
 _STEADY = ("text", "word", "id", "document", "lemma", "predicate", "comment", "slot", "filler")
 _SENTENCE_STATES = ("error", "empty", "removed")
 _TERM = re.compile(
-    r"""(?P<negated>-(?=\S))?(?:(?P<field>[a-z]+)(?:\s*(?P<compare>[<>]=?)|[:=])\s*)?
+    r"""(?P<negated>-(?=\S))?(?:(?P<field>[a-z][a-z0-9_]*)(?:\s*(?P<compare>[<>]=?)|[:=])\s*)?
     (?:["“](?P<quoted>(?:[^"”\\]|\\.)*)["”]?|(?P<bare>\S*))""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -70,7 +74,7 @@ def parse(query: str) -> list[Term]:
     return terms
 
 
-def to_sql(terms: list[Term], order: Order | None = None) -> Condition:
+def to_sql(db: Connection, terms: list[Term], order: Order | None = None) -> Condition:
     """A query for the codes of the places that match, in the column ``n``."""
     level = max(map(_level, terms), default=Level.SENTENCE)
     table = ("sentences", "verbs", "slots")[level]
@@ -78,7 +82,7 @@ def to_sql(terms: list[Term], order: Order | None = None) -> Condition:
     conditions: list[str] = []
     parameters: list[object] = []
     for term in terms:
-        options = [_condition(term, value) for value in term.values]
+        options = [_condition(db, table, term, value) for value in term.values]
         sql = " OR ".join(f"({option})" for option, _ in options)
         parameters += (parameter for _, more in options for parameter in more)
         if _level(term) == Level.SENTENCE:
@@ -106,22 +110,29 @@ def lemmas_of(terms: list[Term]) -> tuple[str, ...] | None:
     return next((values for values in named if "*" not in "".join(values)), None)
 
 
-def class_condition(name: str) -> Condition:
-    """A class with its subclasses. Its name or its number alone will do."""
-    stem = _pattern(name)
-    patterns = [stem, f"{stem}-%", f"{stem}.%"]
-    column = "substr(name, instr(name, '-') + 1)" if name[:1].isdigit() else "name"
-    if re.fullmatch(r"[a-dA-D]\d?", name):  # A group of AnCora's classes.
-        patterns.append(stem.ljust(3, "_"))
-    like = " OR ".join([f"{column} LIKE ? ESCAPE '\\'"] * len(patterns))
-    return f"class IN (SELECT name FROM classes WHERE {like})", list(patterns)
+def label_condition(
+    db: Connection, table: str, name: str, query: str, literal: bool = False
+) -> Condition:
+    """The labels that a query names on a layer, such as a class with its subclasses."""
+    layers = {each for scheme in SCHEMES.values() for each in scheme.layers if each.name == name}
+    wanted = [""] if query == "none" and not literal else []
+    for value in () if wanted else index.values_of(db, name):
+        is_starred = literal and "*" in query and query != fold(value)
+        if not is_starred and any(each.matches(query, fold(value)) for each in layers):
+            wanted.append(value)
+    sql = f"{index.column(db, table, name)} IN (SELECT value FROM json_each(?))"
+    return sql, [json.dumps(wanted)]
 
 
 def _sort_key(order: Order, level: Level) -> str:
     text = f"(SELECT text FROM sentences WHERE number = place >> {SENTENCE_SHIFT})"
     return {
         "certainty": "certainty NULLS LAST",
-        "labels": ("number", "lemma, class, frame", "role, propbank, lemma, slot")[level],
+        "labels": (
+            "number",
+            "lemma, label_class, frame",
+            "label_role, label_propbank, lemma, slot",
+        )[level],
         "status": "status",
         "text": f"{text if level else 'text'} COLLATE NOCASE",
     }[order]
@@ -132,9 +143,9 @@ def _terms(query: str) -> Iterator[Term]:
     for match in _TERM.finditer(query):
         field = (match["field"] or "text").lower()
         field = _ALIASES.get(field, field)
-        if field not in _FIELDS:
+        if field not in (known := _fields()):
             raise InputError(
-                f"“{field}” is not one of {', '.join(_FIELDS)}. Put text with a colon in quotes"
+                f"“{field}” is not one of {', '.join(known)}. Put text with a colon in quotes"
             )
         if match["compare"] and field != "p":
             raise InputError(f"only p can be compared, as in p<0.8. Write {field}:…")
@@ -147,7 +158,7 @@ def _terms(query: str) -> Iterator[Term]:
             values = list(map(fold, values))
         if values := [value for value in values if value]:
             negated = bool(match["negated"])
-            if not negated and field in ("role", "propbank", "slot"):
+            if not negated and known[field] == Level.ARGUMENT and field != "filler":
                 # One argument cannot have two roles, so the second is another of the same verb.
                 field = "has" if field in seen else field
                 seen.add(field)
@@ -157,10 +168,15 @@ def _terms(query: str) -> Iterator[Term]:
 def _level(term: Term) -> Level:
     if term.field == "status" and set(term.values) <= set(_SENTENCE_STATES):
         return Level.SENTENCE
-    return _FIELDS[term.field]
+    return _fields()[term.field]
 
 
-def _condition(term: Term, value: str) -> Condition:
+def _fields() -> dict[str, Level]:
+    levels = {"verb": Level.VERB, "argument": Level.ARGUMENT}
+    return _FIELDS | {layer.name: levels[layer.on] for layer in all_layers()}
+
+
+def _condition(db: Connection, table: str, term: Term, value: str) -> Condition:
     field, wild = term.field, "*" in value and not term.literal
     if field in ("text", "comment"):
         column = "folded" if field == "text" else "nullif(comment, '')"
@@ -174,8 +190,8 @@ def _condition(term: Term, value: str) -> Condition:
     if field == "has":
         starts = [f"{value} ", _stem(value)] if not wild else [value.rstrip("*")]
         return " OR ".join(["instr(frame, ?)"] * len(starts)), [f" {each}" for each in starts]
-    if field == "class" and (value != "none" or term.literal):
-        return class_condition(value)
+    if field not in _FIELDS:
+        return label_condition(db, table, field, value, term.literal)
     if field == "p":
         return f"certainty {term.operator} ?", [_probability(value)]
     if field == "status":
@@ -191,8 +207,6 @@ def _condition(term: Term, value: str) -> Condition:
         return f"{column} LIKE ? ESCAPE '\\'", [_pattern(value)]
     if field in ("slot", "predicate") and not term.literal:
         return f"{column} = ? OR {column} LIKE ? ESCAPE '\\'", [value, f"{_pattern(_stem(value))}%"]
-    if value == "none" and field in ("class", "role", "propbank"):
-        value = ""
     return f"{column} = ?", [value]
 
 

@@ -5,7 +5,6 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from thetamap.core.progress import Progress, silent
-from thetamap.core.project.editing.edits import Layer
 from thetamap.core.project.places import Hits, Place
 from thetamap.core.project.storage import sentences
 from thetamap.core.project.storage.index import Mark, certainty
@@ -18,7 +17,7 @@ _WAITING = f"SELECT place AS n FROM verbs WHERE marks & {Mark.WAITING} AND certa
 
 class Question(NamedTuple):
     place: Place
-    layer: Layer | None
+    layer: str | None
     """None asks for a verdict on a verb whose labels all come from annotation or a person."""
 
 
@@ -42,7 +41,6 @@ def queue(project: Project, limit: int, progress: Progress = silent) -> list[Que
 
 def questions(place: Place, verb: Predicate) -> Iterator[tuple[Question, Label]]:
     """Each label of the verb in this place."""
-    yield Question(place, "class"), verb.verb_class
-    for at, argument in enumerate(verb.arguments):
-        yield Question(place._replace(argument=at), "propbank"), argument.propbank
-        yield Question(place._replace(argument=at), "role"), argument.role
+    for at, item in ((None, verb), *enumerate(verb.arguments)):
+        for layer, label in item.labels().items():
+            yield Question(place._replace(argument=at), layer), label

@@ -44,14 +44,14 @@ def instances(project: Project, place: Place, limit: int = 20) -> list[Similar]:
         # Dice's coefficient, in which the lemma counts twice.
         sql = f"""SELECT place, (
                 SELECT 2.0 * (2 * (v.lemma = :lemma) + (v.name = :name)
-                    + (v.class = coalesce(:class, '')) {shared}) / (:size + 4 + 2 * count(*))
+                    + (v.label_class = coalesce(:class, '')) {shared}) / (:size + 4 + 2 * count(*))
                 FROM slots WHERE place > v.place AND place <= v.place + {MAX_ITEMS}
             ) AS score FROM verbs v WHERE place IN ({{}}) AND place != :own AND status != 'rejected'
             ORDER BY score DESC, edited > 0 DESC, place LIMIT :limit"""
         same_verb = "SELECT place FROM verbs WHERE lemma = :lemma"
         rows = db.execute(sql.format(same_verb), parameters).fetchall()
         if len(rows) < limit:
-            same_class = f"SELECT place FROM verbs WHERE class = :class LIMIT {_MAX_OF_CLASS}"
+            same_class = f"SELECT place FROM verbs WHERE label_class = :class LIMIT {_MAX_OF_CLASS}"
             both = f"{same_verb} UNION SELECT * FROM ({same_class})"
             rows = db.execute(sql.format(both), parameters).fetchall()
         found = []

@@ -107,18 +107,13 @@ def _is_judged(label: Label) -> bool:
 def _blind(sentence: Sentence, position: int) -> Sentence:
     """Without its annotation. What cannot be judged is taken as given, and so is not asked."""
 
-    def hide(label: Label) -> Label:
+    def hide(_: str, label: Label) -> Label:
         given = None if _is_judged(label) else label.model or NO_LABEL
         return Label(label.model, label.probability, given)
 
     def blind(verb: Predicate) -> Predicate:
-        arguments = (
-            replace(each, role=hide(each.role), propbank=hide(each.propbank))
-            for each in verb.arguments
-        )
-        return replace(
-            verb, verb_class=hide(verb.verb_class), arguments=tuple(arguments), status="new"
-        )
+        arguments = tuple(each.map_labels(hide) for each in verb.arguments)
+        return replace(verb.map_labels(hide), arguments=arguments, status="new")
 
     parse = replace(sentence.parses[0], predicates=tuple(map(blind, sentence.parses[0].predicates)))
     return replace(sentence, parses=(parse,), annotation=(), document="corpus", position=position)

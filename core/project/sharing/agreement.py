@@ -13,6 +13,7 @@ from thetamap.core.project.sharing.colleagues import from_colleague
 from thetamap.core.project.sharing.comparing import Conflict
 from thetamap.core.project.store import Project
 from thetamap.core.records import NO_LABEL
+from thetamap.core.schemes import all_layers
 
 
 class Score(NamedTuple):
@@ -30,7 +31,7 @@ class Agreement(NamedTuple):
 
 
 def compare(project: Project, other: str | PathLike[str], progress: Progress = silent) -> Agreement:
-    pairs: dict[str, list[tuple[str, str]]] = {"class": [], "propbank": [], "role": []}
+    pairs: dict[str, list[tuple[str, str]]] = {layer.name: [] for layer in all_layers()}
     disagreements = []
     proposals = dict(sorted(from_colleague(project, Path(other), [], progress).items()))
     sentences = project.sentences(list(proposals), progress=progress)
@@ -41,7 +42,7 @@ def compare(project: Project, other: str | PathLike[str], progress: Progress = s
             if not here.decided or edit.field == "comment":
                 continue
             # Only what both gave a label counts, so that it does not matter who is first.
-            both_have_it = edit.field == "class" or here.place.argument is not None
+            both_have_it = edit.argument is None or here.place.argument is not None
             if edit.field in pairs and both_have_it and here.value != "rejected":
                 pairs[edit.field].append((here.value, value))
             if here.value != value:

@@ -116,7 +116,7 @@ def _of_proposition(proposition: Proposition, ours: Sentence, place: Place) -> I
             yield edits.make(ours, 0, verb, argument, "argument", "added")
         elif argument in verb.removed and not (span.propbank or span.role):
             continue
-        fields: tuple[edits.Field, ...] = ("propbank", "role")
+        fields = "propbank", "role"  # The column formats have no place for other layers.
         for field, text, source in zip(
             fields, (span.propbank, span.role), span.sources, strict=True
         ):

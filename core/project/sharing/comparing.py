@@ -106,15 +106,14 @@ def _state(
 
 
 def _label_state(verb: Predicate, argument: Argument | None, edit: Edit) -> tuple[str, bool]:
-    if edit.field == "class":
-        label = verb.verb_class
+    if edit.argument is None:
+        label = verb.label(edit.field)
     elif argument is None:
         return NO_LABEL, verb.status == "accepted" and edit.value not in ("removed", NO_LABEL)
     elif edit.field == "argument":
-        labelled = argument.role.user is not None or argument.propbank.user is not None
         if edit.value == "added":
             return "added", True
-        return "kept", argument.added or labelled
+        return "kept", argument.added or any(e.user is not None for e in argument.labels().values())
     else:
-        label = argument.role if edit.field == "role" else argument.propbank
+        label = argument.label(edit.field)
     return label.value or NO_LABEL, label.user is not None

@@ -12,7 +12,6 @@ from thetamap.core.project.places import Place
 from thetamap.core.project.saving import create
 from thetamap.core.project.storage import log, meta
 from thetamap.core.project.store import Project
-from thetamap.core.project.teaching import as_values, settings_of
 from thetamap.core.records import Sentence, replace
 
 
@@ -60,9 +59,8 @@ def export(
     if not is_project(path):
         return formats.write(sentences, path)
     with project.database.reading() as db:
-        values = as_values(settings_of(db))
-        values.update({"exported_from": meta.get(db, "id"), "added": None})
-    return create(sentences, path, values)
+        model, origin = meta.get(db, "model"), meta.get(db, "id")
+    return create(sentences, path, {"model": model, "exported_from": origin, "added": None})
 
 
 def is_untouched_export(other: Project, project: Project) -> bool:

@@ -20,6 +20,7 @@ from thetamap.core.project.sharing.spreadsheets import from_table
 from thetamap.core.project.storage import log
 from thetamap.core.project.store import Project
 from thetamap.core.records import NO_LABEL, replace
+from thetamap.core.schemes import scheme_of
 
 __all__ = ["Conflict", "Merge", "has_taken", "plan"]
 
@@ -101,12 +102,14 @@ def _accepted_labels(
 ) -> Iterator[Edit]:
     """Accepting a verb in a table makes its other labels the person's, as in the window.
 
-    They are those that the table showed. But if its class was changed there, they follow that.
+    They are those that the table showed. But if a label of the verb itself, such as its class,
+    was changed there, they follow that.
     """
     key = verdict.edit.verb_key
     after = project.with_edits(number, made)
     place = Place(number, find(after.parses[0].predicates, key))
-    is_reclassed = any(edit.target == (key, "", "class") for edit in made)
+    of_verbs = {(key, "", layer.name) for layer in scheme_of(after.language).on("verb")}
+    is_reclassed = any(edit.target in of_verbs for edit in made)
     shown = {} if is_reclassed else verdict.accepts or {}
     for edit in edits.set_status(after, place, "accepted").edits:
         yield replace(edit, value=shown.get(edit.target, edit.value))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import cast, get_args
+from typing import get_args
 
 from thetamap.core.errors import InputError
 from thetamap.core.formats.keys import find
@@ -13,7 +13,7 @@ from thetamap.core.formats.tables import table
 from thetamap.core.formats.tables.table_writer import label_cells, one_line
 from thetamap.core.progress import Progress
 from thetamap.core.project.editing import edits
-from thetamap.core.project.editing.edits import Edit, Field, Layer
+from thetamap.core.project.editing.edits import Edit
 from thetamap.core.project.editing.following import follow
 from thetamap.core.project.editing.wording import fold
 from thetamap.core.project.sharing.comparing import Proposal
@@ -21,10 +21,7 @@ from thetamap.core.project.sharing.matching import match
 from thetamap.core.project.storage import log
 from thetamap.core.project.store import Project
 from thetamap.core.records import NO_LABEL, Argument, Label, Language, Predicate, Sentence, Status
-from thetamap.core.schemes import scheme_of
-
-_FIELDS: tuple[Field, ...] = ("class", "propbank", "role", "status", "comment")
-
+from thetamap.core.schemes import all_layers, scheme_of
 
 _Address = tuple[str, int]
 _Target = tuple[int, str, str, str]
@@ -85,13 +82,13 @@ def _scan(
 ) -> tuple[dict[str, dict[int, str]], list[tuple[int, table.Row]]]:
     """The table's version of each document, and the rows that have anything of a person's."""
     texts: dict[str, dict[int, str]] = defaultdict(dict)
-    rows = []
+    rows, source_columns = [], [f"{layer.name}_source" for layer in all_layers()]
     for done, (line, row) in enumerate(table.rows(path)):
         progress("Reading the table", done, None)
         with suppress(InputError):
             key = table.key_of(row)
             texts[key.document].setdefault(key.position, row.get("text", ""))
-        sources = (row.get(f"{field}_source", "").lower() for field in _FIELDS)
+        sources = (row.get(name, "").lower() for name in source_columns)
         has_verdict = row.get("status", "new") != "new" or row.get("comment")
         if table.is_changed(row) or "user" in sources or has_verdict:
             rows.append((line, row))
@@ -103,21 +100,22 @@ def _proposals(
 ) -> Iterator[Proposal]:
     verb, argument = _items(sentence, row)
     before = table.as_exported(row)
-    for field in _FIELDS:
+    owners = {layer.name: layer.on for layer in scheme_of(sentence.language).layers}
+    for field in (*owners, "status", "comment"):
         if field not in row:
             continue
-        target = argument if field in ("role", "propbank") else None
-        is_label = field not in ("status", "comment")
+        is_label, is_of_argument = field in owners, owners.get(field) == "argument"
+        target = argument if is_of_argument else None
         source = row.get(f"{field}_source")
         try:
-            current = _current(verb, argument, field)
+            current = _value(argument, field) if is_of_argument else _current(verb, field)
             old = before.get(field, current)
             value = old if row[field] == old else normalised(field, row[field], sentence.language)
-            if field in ("role", "propbank") and not argument and value:
+            if is_of_argument and not argument and value:
                 raise InputError(f"this row is a verb's, with no argument to be {value}")
             decided = (source or "").lower() == "user" if is_label else old not in ("new", "")
             if is_label and value != old and not before and not decided:
-                label = edits.label_of(verb, argument, cast(Layer, field))
+                label = edits.label_of(verb, argument, field)
                 _check_was_shown(row, field, label, is_pristine)
         except InputError as error:
             problems.append(f"{where}: {error}")
@@ -146,7 +144,7 @@ def _items(sentence: Sentence, row: table.Row) -> tuple[Predicate, Argument | No
     text = row.get("text") or sentence.text
     # A spreadsheet may have trimmed or squeezed the spaces, and the offsets count ours.
     text = sentence.text if text.split() == sentence.text.split() else text
-    about = follow(Edit("class", verb_key=key.verb, text=text), sentence.text)
+    about = follow(Edit("status", verb_key=key.verb, text=text), sentence.text)
     verbs = sentence.parses[0].predicates if sentence.parses else ()
     at = find(verbs, about.verb_key, row.get("predicate", "")) if about else None
     is_reworded = text != sentence.text  # Then the verb itself may have been respelled.
@@ -155,22 +153,21 @@ def _items(sentence: Sentence, row: table.Row) -> tuple[Predicate, Argument | No
     if not key.argument:
         return verbs[at], None
     known = verbs[at].arguments + verbs[at].removed
-    about = follow(Edit("role", argument_key=key.argument, text=text), sentence.text)
+    about = follow(Edit("argument", argument_key=key.argument, text=text), sentence.text)
     slot = find(known, about.argument_key, row.get("slot", "")) if about else None
     if slot is None:
         raise InputError(f"the argument of {key} is not in sentence {sentence.id} of this project")
     return verbs[at], known[slot]
 
 
-def _current(verb: Predicate, argument: Argument | None, field: Field) -> str:
+def _current(verb: Predicate, field: str) -> str:
     if field == "status":
         return verb.status
-    if field == "comment":
-        return one_line(verb.comment).strip()
-    if field == "class":
-        return verb.verb_class.value or NO_LABEL
-    label = argument and (argument.role if field == "role" else argument.propbank)
-    return (label and label.value) or NO_LABEL
+    return one_line(verb.comment).strip() if field == "comment" else _value(verb, field)
+
+
+def _value(item: Predicate | Argument | None, layer: str) -> str:
+    return (item and item.label(layer).value) or NO_LABEL
 
 
 def _note_labels_shown(

@@ -17,7 +17,7 @@ from pathlib import Path
 from thetamap.core.files import replacing
 from thetamap.core.progress import Progress, silent
 from thetamap.core.project.storage import journals, meta, schema
-from thetamap.core.project.storage.migrations import migrate
+from thetamap.core.project.storage.migrations import is_current, migrate, scheme_versions
 from thetamap.core.project.storage.sql import (
     FOREIGN,
     GONE,
@@ -61,8 +61,10 @@ class Database:
             db.executescript(
                 f"""PRAGMA synchronous = OFF; BEGIN; {schema.TABLES}
                 PRAGMA application_id = {schema.APPLICATION_ID};
-                PRAGMA user_version = {schema.VERSION}; COMMIT"""
+                PRAGMA user_version = {schema.VERSION};"""
             )
+            meta.put(db, "schemes", scheme_versions())
+            db.commit()
         return Database(path, scratch=scratch)
 
     @contextmanager
@@ -196,10 +198,7 @@ class Database:
         try:
             if scalar(db, "PRAGMA application_id") != schema.APPLICATION_ID:
                 raise ProjectError(FOREIGN, self.path)
-            if (version := scalar(db, "PRAGMA user_version")) > schema.VERSION:
-                cause = f"this project has format {version}, from a newer thetamap: please upgrade"
-                raise ProjectError(cause, self.path)
-            if version < schema.VERSION and not any_version:
+            if not is_current(db, self.path) and not any_version:
                 raise ProjectError("an older project has taken its place: open it again", self.path)
         except BaseException:
             db.close()
@@ -215,7 +214,7 @@ class Database:
     def _bring_up_to_date(self) -> None:
         with closing(self._connect(any_version=True)) as db:
             self.read_only = self.read_only or not _takes_writes(db)
-            if scalar(db, "PRAGMA user_version") == schema.VERSION:
+            if is_current(db, self.path):
                 return
             if not self.read_only:
                 _upgrade(db)

@@ -11,7 +11,7 @@ Key = Literal[
     "source",  # The corpus that such work was opened from.
     "added",  # It has sentences or annotation that its source lacks.
     "model",  # The user's own model that gave the labels.
-    "class_given",  # Whether they were inferred with annotated classes as observed.
+    "schemes",  # JSON: the version of each label scheme that its labels belong to.
     "files",  # JSON: for each document that was read from a file, a digest of that file's path.
     "loads",  # JSON: the corpora that have not yet been read to their end.
     "exported_from",  # The id of the project that this one is an export of.

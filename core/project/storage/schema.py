@@ -49,22 +49,23 @@ CREATE TABLE lessons (lemma TEXT PRIMARY KEY, revision INTEGER, cursor INTEGER) 
 
 -- The rest is derived from the first reading of each record, for lists and searches.
 CREATE TABLE words (number INTEGER PRIMARY KEY, folded TEXT);
-CREATE TABLE classes (name TEXT PRIMARY KEY) WITHOUT ROWID;
+-- Each layer has a column label_NAME, and `index` adds that of a new one when it first has a value.
+CREATE TABLE labels (layer TEXT, value TEXT, PRIMARY KEY (layer, value)) WITHOUT ROWID;
 CREATE TABLE verbs (
     place INTEGER PRIMARY KEY, certainty REAL, marks INTEGER, status TEXT, lemma TEXT,
-    name TEXT COLLATE NOCASE, class TEXT, edited INTEGER, comment TEXT, frame TEXT
+    name TEXT COLLATE NOCASE, label_class TEXT, edited INTEGER, comment TEXT, frame TEXT
 );
 CREATE INDEX verbs_by_lemma ON verbs (lemma);
-CREATE INDEX verbs_by_class ON verbs (class);
+CREATE INDEX verbs_by_class ON verbs (label_class);
 CREATE INDEX verbs_by_edit ON verbs (lemma, edited) WHERE edited > 0;
 CREATE INDEX verbs_by_certainty ON verbs (certainty) WHERE marks & 1;
 CREATE TABLE slots (
     place INTEGER PRIMARY KEY, certainty REAL, marks INTEGER, status TEXT, lemma TEXT,
-    name TEXT COLLATE NOCASE, class TEXT, role TEXT COLLATE NOCASE, propbank TEXT COLLATE NOCASE,
-    slot TEXT COLLATE NOCASE, filler TEXT
+    name TEXT COLLATE NOCASE, label_class TEXT, label_role TEXT COLLATE NOCASE,
+    label_propbank TEXT COLLATE NOCASE, slot TEXT COLLATE NOCASE, filler TEXT
 );
 CREATE INDEX slots_by_lemma ON slots (lemma);
-CREATE INDEX slots_by_role ON slots (role, slot, propbank);
+CREATE INDEX slots_by_role ON slots (label_role, slot, label_propbank);
 """
 
 _decode = msgspec.msgpack.Decoder(Sentence).decode

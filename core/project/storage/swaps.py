@@ -69,7 +69,7 @@ def apply(db: Connection, swap: Swap, progress: Progress) -> Swap:
     if _note_former(db, left) or has_moved:
         meta.put(db, "layout", meta.get(db, "layout") + 1)
     revision = meta.advance(db, "revision")
-    if any(swap.values.get(key) != back.values.get(key) for key in ("model", "class_given")):
+    if "model" in swap.values:
         db.execute("UPDATE lessons SET cursor = 0, revision = ?", (revision,))
         db.execute(
             "INSERT OR IGNORE INTO stale SELECT number FROM edits JOIN sentences USING (identity)"

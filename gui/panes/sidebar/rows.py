@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from thetamap.core.errors import ThetamapError
 from thetamap.core.project import Project, edits, search
 from thetamap.core.project.storage import index
+from thetamap.core.schemes import layer_called
 from thetamap.gui.panes.heading import origin_of
 from thetamap.gui.panes.words import without_markup
 from thetamap.gui.state.results import Results
@@ -40,7 +41,7 @@ def _row(project: Project, results: Results, at: int) -> Row[int]:
         label = edits.label_of(line.predicate, line.argument, layer)
         value = label.value or "none"
         name = Run(value, "tag") if layer == "class" else role_chip(value)
-        labels = (name, muted(f" {edits.LAYER_NAMES[layer]}", "small"))
+        labels = (name, muted(f" {layer_called(layer).title}", "small"))
         certainty = label.probability if label.user is None else None
         status = status if label.user is None else "accepted"
     tip = f"{line.id}: {before}{line.keyword}{after}"

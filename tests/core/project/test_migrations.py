@@ -1,5 +1,6 @@
 """What earlier releases stored opens whole. The files in ``version-1`` must never be made again."""
 
+import dataclasses
 import gzip
 import re
 import sqlite3
@@ -9,10 +10,10 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from thetamap.core import formats
-from thetamap.core.project import Project, edits, read, search
+from thetamap.core import formats, schemes
+from thetamap.core.project import Project, ProjectError, edits, read, search
 from thetamap.core.project.sharing import merging
-from thetamap.core.project.storage import schema
+from thetamap.core.project.storage import migrations, schema
 from thetamap.core.project.storage.swaps import Swap
 from thetamap.core.records import Sentence
 
@@ -95,3 +96,16 @@ def test_edits_that_a_crash_left_in_the_old_log_are_kept(old, tmp_path):
         assert not Path(f"{crashed}-wal").exists()
     with Project.open(crashed) as project:
         assert project.undo_text == "in the log"
+
+
+def test_a_project_records_its_label_schemes(open_project, monkeypatch):
+    path, migrated = open_project().path, []
+    later = dataclasses.replace(schemes.ENGLISH, version=schemes.ENGLISH.version + 1)
+    with monkeypatch.context() as release:
+        release.setitem(schemes.SCHEMES, "en", later)
+        release.setitem(migrations.FROM_SCHEME, schemes.ENGLISH.id, migrated.append)
+        for _ in range(2):
+            Project.open(path).close()
+    assert len(migrated) == 1
+    with pytest.raises(ProjectError, match=r"labels of VerbNet and PropBank .*newer thetamap"):
+        Project.open(path)
