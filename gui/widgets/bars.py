@@ -78,6 +78,8 @@ class StatusBar(QStatusBar):
         content.setLayout(
             row(self.notice, self.progress, self.model, self.saved, spacing=18, indent=6)
         )
+        # Or the whole window would shift whenever the progress bar comes and goes.
+        content.setFixedHeight(self.progress.sizeHint().height())
         self.addPermanentWidget(content, 1)
         self.setContentsMargins(0, 0, 8, 0)
         self._fade = QTimer(self, singleShot=True, interval=10_000)

@@ -239,8 +239,11 @@ def test_long_work_shows_progress_and_is_cancelled(user):
             progress("Counting", 1, 2)
             time.sleep(0.005)
 
+    before = user.window.centralWidget().geometry()
     user.state.workers.run("Counting", endless)
     user.qtbot.waitUntil(user.window.status.progress.isVisible)
+    user.qtbot.wait(50)
+    assert user.window.centralWidget().geometry() == before
     user.window.status.progress.cancel.click()
     user.wait()
     assert not user.window.status.progress.isVisible()
