@@ -67,7 +67,7 @@ def _run(paths: list[Path]) -> int:
         window.documents.open(paths)
     else:
         window.documents.open_sample()
-    QTimer.singleShot(2500, window.typing, window.typing.warm_up)
+    QTimer.singleShot(2500, window, window.typed.warm_up)
     return application.exec()
 
 

@@ -52,7 +52,7 @@ class Camera:
     def go(self, query):
         self.window.results.show_all()
         self.window.state.go(search.find(self.window.state.project, query)[0])
-        self.window.alignment.setFocus()
+        self.window.panes.alignment.setFocus()
         self.wait()
 
     def take(self, name):
@@ -86,13 +86,13 @@ def tour(camera):
     while window.state.passage.sentence.language != "en":
         camera.press("J")
     camera.take("queue")
-    window.sidebar.search("lemma:break|give|load|spray|melt")
+    window.panes.sidebar.search("lemma:break|give|load|spray|melt")
     camera.press("Shift+B", "6")
     window.results.go(5)
-    window.overview.scope.buttons["Class"].click()
+    window.panes.overview.scope.buttons["Class"].click()
     camera.take("search")
     camera.press("Shift+B", "4")
-    window.sidebar.search("filler:storm|thunder|frost")
+    window.panes.sidebar.search("filler:storm|thunder|frost")
     camera.press("Ctrl+B")
     QTest.keyClicks(camera.top.focusWidget(), "Cause")
     camera.wait()

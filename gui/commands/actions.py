@@ -104,3 +104,16 @@ def _add(menu: QMenu, command: Command) -> QAction:
     if command.icon:
         action.setIcon(icons.icon(command.icon))
     return action
+
+
+def keys_by_menu() -> dict[str, dict[str, list[str]]]:
+    """Each command's first key, for the sheet of shortcuts."""
+    native = QKeySequence.SequenceFormat.NativeText
+    return {
+        title: {
+            command.plain_title: [QKeySequence(command.keys[0]).toString(native)]
+            for command in commands
+            if command and command.keys
+        }
+        for title, commands in MENUS.items()
+    }

@@ -1,45 +1,33 @@
-"""What each command does."""
+"""What each command does, apart from those of the File menu."""
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from thetamap.core.progress import counted
-from thetamap.core.project import SUFFIX, recoverable, search
-from thetamap.core.project.sharing import agreement, merging
-from thetamap.gui.commands.actions import menu_text
-from thetamap.gui.commands.menus import PANES
-from thetamap.gui.dialogs import files
-from thetamap.gui.dialogs.changes import BulkDialog, ImportDialog
+from thetamap.core.project import search
+from thetamap.gui.commands.actions import keys_by_menu
+from thetamap.gui.commands.corrections import Corrections
+from thetamap.gui.dialogs.changes import BulkDialog
 from thetamap.gui.dialogs.help import AboutDialog, ShortcutsDialog
 from thetamap.gui.dialogs.settings import SettingsDialog
-from thetamap.gui.dialogs.sharing import AgreementDialog, AnnotationDialog, ExportDialog
 from thetamap.gui.dialogs.train import TrainDialog
+from thetamap.gui.panes.workspace import TABS, Workspace
 from thetamap.gui.state import State, preferences
+from thetamap.gui.state.documents import Documents
+from thetamap.gui.state.results import Results
 from thetamap.gui.widgets import theme
 
-if TYPE_CHECKING:
-    from thetamap.gui.window import Window
 
-_PROJECTS = f"thetamap project (*{SUFFIX})"
-_CORRECTIONS = (
-    f"Tables, projects and exports (*.csv *.tsv *{SUFFIX} *.jsonl *.conll *.mrs);;{files.ANY}"
-)
-
-
-def handlers(window: "Window") -> dict[str, Callable[[], object]]:
-    state, documents, results = window.state, window.documents, window.results
-    corrections = window.corrections
-    direct: dict[str, Callable[[], object]] = {
-        "new": documents.new,
-        "open_sample": documents.open_sample,
-        "import_annotation": lambda: AnnotationDialog(window, documents.import_annotation).open(),
-        "quit": window.close,
+def handlers(
+    panes: Workspace, typing: QLineEdit, documents: Documents, corrections: Corrections
+) -> dict[str, Callable[[], object]]:
+    state, results, window = documents.state, corrections.results, panes.window()
+    found: dict[str, Callable[[], object]] = {
         "undo": state.undo,
         "redo": state.redo,
+        "bulk_edit": partial(_bulk_edit, window, results),
+        "settings": partial(_settings, window, documents),
         "accept": corrections.accept,
         "accept_all": partial(corrections.accept, wider=True),
         "class": partial(corrections.change, "class"),
@@ -53,30 +41,30 @@ def handlers(window: "Window") -> dict[str, Callable[[], object]]:
         "comment": corrections.comment,
         "choose_reading": corrections.choose_reading,
         "leave_out": corrections.leave_out,
-        "type": partial(_start_typing, window.typing),
-        "search": partial(_start_typing, window.sidebar.query),
+        "type": partial(_start_typing, typing),
+        "search": partial(_start_typing, panes.sidebar.query),
+        "search_verb": partial(_search_verb, state),
         "queue": lambda: results.show_all() if results.kind == "queue" else results.show_queue(),
         "next": partial(results.step, 1),
         "previous": partial(results.step, -1),
-        "focus_words": window.sentence.setFocus,
-        "focus_table": window.escape,
-        "next_pane": window.focus_next_pane,
-        "why": window.show_reasons,
-        "enlarge": window.toggle_enlarged,
-        "widen": window.toggle_widened,
+        "focus_words": panes.sentence.setFocus,
+        "focus_table": panes.escape,
+        "next_pane": panes.focus_next_pane,
+        "why": panes.show_reasons,
+        "enlarge": panes.toggle_enlarged,
+        "widen": panes.toggle_widened,
         "train": lambda: TrainDialog(window, state, documents.relabel).show(),
         "relabel": documents.relabel,
         "reparse": documents.reparse,
         "reparse_one": lambda: documents.reparse([] if state.number is None else [state.number]),
-        "shortcuts": lambda: ShortcutsDialog(window).open(),
+        "shortcuts": lambda: ShortcutsDialog(window, keys_by_menu()).open(),
         "about": lambda: AboutDialog(window).open(),
     }
     for way, by in (("next", 1), ("previous", -1)):
-        direct[f"{way}_verb"] = partial(_step_verb, state, by)
-        direct[f"{way}_slot"] = partial(_step_slot, state, by)
-        direct[f"{way}_reading"] = partial(_step_reading, state, by)
-    direct |= {f"pane_{at}": partial(window.show_pane, at) for at in range(len(PANES))}
-    return direct | {name: partial(handle, window) for name, handle in _WITH_WINDOW.items()}
+        found[f"{way}_verb"] = partial(state.step_verb, by)
+        found[f"{way}_slot"] = partial(state.step_slot, by)
+        found[f"{way}_reading"] = partial(state.step_reading, by)
+    return found | {f"pane_{at}": partial(panes.show_pane, at) for at in range(len(TABS))}
 
 
 def _start_typing(box: QLineEdit) -> None:
@@ -84,133 +72,27 @@ def _start_typing(box: QLineEdit) -> None:
     box.selectAll()
 
 
-def _step_verb(state: State, by: int) -> None:
-    if state.passage and state.selection.verb is not None:
-        state.select(state.passage.at((state.selection.verb + by) % len(state.passage.verbs)))
-
-
-def _step_slot(state: State, by: int) -> None:
-    if state.passage and state.verb:
-        stops = [None, *range(len(state.verb.arguments))]
-        stop = stops[(stops.index(state.selection.argument) + by) % len(stops)]
-        state.select(state.passage.at(state.selection.verb, stop))
-
-
-def _step_reading(state: State, by: int) -> None:
-    if (place := state.place) and state.passage and (count := len(state.passage.sentence.parses)):
-        state.go(place._replace(reading=(place.reading + by) % count, argument=None))
-
-
-def _open(window: "Window") -> None:
-    if paths := files.to_open(window, "Open a project, a corpus, or a profile’s relations file"):
-        window.documents.open(paths)
-
-
-def _open_folder(window: "Window") -> None:
-    if path := files.folder(window, "Open a profile or a folder of files"):
-        window.documents.open([path])
-
-
-def _add(window: "Window") -> None:
-    if paths := files.to_open(window, "Add a corpus, or a profile’s relations file"):
-        window.documents.add(paths)
-
-
-def _fill(window: "Window", name: str, entries: dict[Path, str], empty: str) -> None:
-    menu = window.commands.menus[name]
-    menu.clear()
-    for path, text in entries.items():
-        menu.addAction(menu_text(text), partial(window.documents.open, [path]))
-    if not entries:
-        menu.addAction(empty).setEnabled(False)
-
-
-def _list_recent(window: "Window") -> None:
-    paths = map(Path, preferences.load().recent)
-    _fill(window, "recent", {path: f"{path.name} — {path.parent}" for path in paths}, "Nothing yet")
-
-
-def _list_drafts(window: "Window") -> None:
-    drafts = {
-        each.path: f"{each.title}: {counted(each.steps, 'edit')}, {each.modified:%d %b %Y %H:%M}"
-        for each in recoverable()
-    }
-    _fill(window, "drafts", drafts, "No other work is waiting for a name")
-
-
-def _save(window: "Window") -> None:
-    if (project := window.state.project) and not (project.is_untitled or project.read_only):
-        window.state.noticed.emit(f"Every edit is already saved in {project.path}")
+def _bulk_edit(window: QWidget, results: Results) -> None:
+    if (project := results.state.project) and results.kind == "search" and results:
+        BulkDialog(window, results.state, project, results.query).open()
     else:
-        _save_as(window)
+        results.state.noticed.emit("Search first, with Ctrl+F. Then all the hits can be edited.")
 
 
-def _save_as(window: "Window") -> None:
-    if project := window.state.project:
-        name = project.title + SUFFIX
-        files.save(window, window.state, "Save as", name, _PROJECTS, window.documents.save_as)
+def _search_verb(state: State) -> None:
+    if state.verb:
+        state.search_wanted.emit(search.query_for(lemma=state.verb.lemma))
 
 
-def _export(window: "Window") -> None:
-    if project := window.state.project:
-        ExportDialog(window, window.results, project).open()
-
-
-def _import_corrections(window: "Window") -> None:
-    state, project = window.state, window.state.project
-    if project and (path := files.one_to_open(window, "Import corrections", _CORRECTIONS)):
-        work = partial(merging.plan, project, path)
-        state.workers.run("Comparing", work, lambda m: ImportDialog(window, state, path, m).open())
-
-
-def _compare(window: "Window") -> None:
-    results, project = window.results, window.state.project
-    if project and (path := files.one_to_open(window, "A colleague’s project", _CORRECTIONS)):
-        window.state.workers.run(
-            "Comparing",
-            partial(agreement.compare, project, path),
-            lambda found: AgreementDialog(window, results, path, found).open(),
-        )
-
-
-def _bulk_edit(window: "Window") -> None:
-    if (project := window.state.project) and window.results.kind == "search" and window.results:
-        BulkDialog(window, window.state, project, window.results.query).open()
-    else:
-        window.state.noticed.emit("Search first, with Ctrl+F. Then all the hits can be edited.")
-
-
-def _search_verb(window: "Window") -> None:
-    if verb := window.state.verb:
-        window.sidebar.search(search.query_for(lemma=verb.lemma))
-
-
-def _settings(window: "Window") -> None:
+def _settings(window: QWidget, documents: Documents) -> None:
     def apply() -> None:
-        now, project = preferences.load(), window.state.project
+        now, project = preferences.load(), documents.state.project
         theme.apply(now.appearance)
         labelling = [(s.model, s.steps, s.seed, s.class_given) for s in (before, now)]
         if project and len(project) and labelling[0] != labelling[1]:
             message = "The open project still has the labels of the earlier settings."
-            window.state.offered.emit(message, "Label it again", window.documents.relabel)
+            documents.state.offered.emit(message, "Label it again", documents.relabel)
 
     before, dialog = preferences.load(), SettingsDialog(window)
     dialog.accepted.connect(apply)
     dialog.open()
-
-
-_WITH_WINDOW: dict[str, Callable[["Window"], None]] = {
-    "open": _open,
-    "open_folder": _open_folder,
-    "recent": _list_recent,
-    "drafts": _list_drafts,
-    "add": _add,
-    "save": _save,
-    "save_as": _save_as,
-    "export": _export,
-    "import_corrections": _import_corrections,
-    "compare": _compare,
-    "bulk_edit": _bulk_edit,
-    "search_verb": _search_verb,
-    "settings": _settings,
-}

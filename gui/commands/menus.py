@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from thetamap.gui.panes.workspace import TABS
+
 Need = Literal["nothing", "project", "sentence", "verb", "argument"]
-PANES = ("Network", "Readings", "Graph", "Lexicon", "Similar", "Overview")
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,7 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
         Command("next_pane", "Into the next pan&e", ("F6",)),
     ),
     "View": (
-        *(Command(f"pane_{at}", f"&{name}", (str(at + 1),)) for at, name in enumerate(PANES)),
+        *(Command(f"pane_{at}", f"&{name}", (str(at + 1),)) for at, name in enumerate(TABS)),
         None,
         Command("why", "&Why this class?", ("Y",), "verb"),
         Command("sort", "Sor&t the list"),

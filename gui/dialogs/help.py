@@ -1,12 +1,11 @@
-"""The sheet of shortcuts, made from the table of commands, and the credits."""
+"""The sheet of shortcuts, and the credits."""
 
+from collections.abc import Mapping
 from importlib.metadata import version
 from importlib.resources import files
 
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QWidget
 
-from thetamap.gui.commands.menus import MENUS
 from thetamap.gui.dialogs.base import Dialog
 from thetamap.gui.widgets.controls import Line, card, column, row
 from thetamap.gui.widgets.runs import SPACE, Run
@@ -21,25 +20,17 @@ _COLUMNS = (("Correct",), ("Go",), ("File", "Edit", "View"))
 
 
 class ShortcutsDialog(Dialog):
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, keys: Mapping[str, dict[str, list[str]]]) -> None:
+        """`keys` has, for each menu, the keys of each command."""
         introduction = "Single keys work wherever you are not typing. Esc leaves a text box."
         super().__init__(parent, "Keyboard shortcuts", None, introduction)
         sheets = []
         for menus in _COLUMNS:
-            groups = {menu: _keys(menu) for menu in menus}
+            groups = {menu: keys[menu] for menu in menus}
             if "Correct" in menus:
                 groups["Inside a pane"] = _ELSEWHERE
             sheets.append(column(*(_group(*each) for each in groups.items()), None, spacing=8))
         self.lay_out(row(*sheets, spacing=28), width=128)
-
-
-def _keys(menu: str) -> dict[str, list[str]]:
-    native = QKeySequence.SequenceFormat.NativeText
-    return {
-        command.plain_title: [QKeySequence(key).toString(native) for key in command.keys[:1]]
-        for command in MENUS[menu]
-        if command and command.keys
-    }
 
 
 def _group(title: str, keys: dict[str, list[str]]) -> QWidget:

@@ -18,6 +18,7 @@ from thetamap.gui.state.child import make_in_child
 from thetamap.gui.state.workers import Workers
 from thetamap.gui.widgets.bars import Gauge
 from thetamap.gui.widgets.controls import card, checkbox
+from thetamap.gui.widgets.event_loop import QtLoop
 from thetamap.gui.widgets.table import Column, Row, Table, cell
 
 _MODELS = {
@@ -45,7 +46,7 @@ class TrainDialog(Dialog):
         introduction = "You can go on working in the window while a model is trained."
         super().__init__(parent, "Train a model", "Train", introduction)
         self._window, self._state, self._use = parent, state, use
-        self.workers = Workers(self)
+        self.workers = Workers(QtLoop(self))
         self.language = choice({"English": True, "Spanish or Catalan": False})
         self.corpora = PathField("Corpora", hint="Profiles, treebanks, projects", mode="many")
         self.annotation = PathField(
@@ -86,7 +87,7 @@ class TrainDialog(Dialog):
         )
         self._offer_options()
         self.lay_out(self._form, None, Gauge(self.workers), width=80, lines=23)
-        self.finished.connect(self.workers.stop)
+        self.finished.connect(lambda: self.workers.stop())
         self.language.currentIndexChanged.connect(self._offer_options)
         self.model.currentIndexChanged.connect(self._offer_options)
         self.class_node.toggled.connect(self.class_edges.setEnabled)

@@ -1,6 +1,5 @@
 """What all panes have in common: they follow the state, but only while they can be seen."""
 
-from PySide6.QtCore import SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -8,12 +7,11 @@ from thetamap.gui.state import State
 
 
 class Pane(QWidget):
-    def __init__(self, state: State, *also: SignalInstance) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__()
         self.state = state
         self._is_stale = True
-        for signal in (state.selection_changed, *also):
-            signal.connect(self.invalidate)
+        state.selection_changed.connect(self.invalidate)
 
     def refresh(self) -> None:
         """Show the state as it is now."""

@@ -1,17 +1,19 @@
-"""What is open and what is selected. Every change goes through here, and is announced."""
+"""The window's state, in plain objects that never import Qt.
+
+`State` is the open project and the selection in it. Every change goes through it, and is announced
+by an event. `documents`, `results` and `typed` build on it, and `workers` do whatever is slow.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QApplication
-
 from thetamap.core.errors import ThetamapError
 from thetamap.core.progress import Progress, silent
 from thetamap.core.project import MissingModel, Place, Project, Step
 from thetamap.core.records import Argument, Predicate
+from thetamap.gui.state.events import Event, EventLoop, Timer
 from thetamap.gui.state.passage import Passage, Selection
 from thetamap.gui.state.workers import Workers
 
@@ -19,48 +21,45 @@ _BULK = 5
 """A step in more sentences than this is taken on a worker."""
 
 
-class State(QObject):
-    project_changed = Signal()
-    """Another project is open, or the sentences of this one have other numbers."""
-    project_described = Signal()
-    """It may have another name or model now."""
-    contents_changed = Signal()
-    """Sentences were added, edited or relabelled."""
-    worked = Signal()
-    """A person added something that must not be lost."""
-    caught_up = Signal()
-    """The latest corrections have reached every other sentence's suggestions."""
-    selection_changed = Signal()
-    """The passage is another, or the selection in it is."""
-    model_wanted = Signal()
-    """The project's model is missing, and the user has to say what labels it now."""
-    search_wanted = Signal(str)
-    noticed = Signal(str)
-    failed = Signal(str)
-    offered = Signal(str, str, object)
-    """A message, and the caption and function of a button to go with it."""
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
+class State:
+    def __init__(self, loop: EventLoop, is_choosing: Callable[[], bool] = lambda: False) -> None:
+        """Background work waits while the user `is_choosing` a label."""
+        self.project_changed = Event[[]]()
+        """Another project is open, or the sentences of this one have other numbers."""
+        self.project_described = Event[[]]()
+        """The project may have another name or model now."""
+        self.contents_changed = Event[[]]()
+        """Sentences were added, edited or relabelled."""
+        self.worked = Event[[]]()
+        """A person added something that must not be lost."""
+        self.caught_up = Event[[]]()
+        """The latest corrections have reached every other sentence's suggestions."""
+        self.selection_changed = Event[[]]()
+        """Another passage is shown, or something else in it is selected."""
+        self.model_wanted = Event[[]]()
+        """The project's model is missing, and the user has to choose one."""
+        self.search_wanted = Event[[str]]()
+        self.noticed = Event[[str]]()
+        """A message for the status bar."""
+        self.failed = Event[[str]]()
+        self.offered = Event[[str, str, Callable[[], object]]]()
+        """A message, and the caption and function of a button to go with it."""
         self.project: Project | None = None
         self.number: int | None = None
         self.passage: Passage | None = None
         self.selection = Selection()
         self.browsed: str | None = None
         """A verb that the lower panes show in place of the selected one."""
-        self._is_moving = False
+        self._is_choosing, self._is_moving = is_choosing, False
         self._layout = self.passage_layout = 0
         """The project's layout that the lists know, and that the passage was read in."""
         self._path: Path | None = None
-        self.workers = Workers(self)
-        self.workers.failed.connect(self.failed)
+        self.workers = Workers(loop)
+        self.workers.failed.connect(self.failed.emit)
         self._last_edited: dict[int, Place] = {}
-        self._catching_up = QTimer(self, singleShot=True, interval=150)
-        self._catching_up.timeout.connect(self._catch_up)
-        self._growing = QTimer(self, singleShot=True, interval=400)
-        self._growing.timeout.connect(self.contents_changed)
-        self._watch = QTimer(self, interval=1000)
-        self._watch.timeout.connect(self._notice_other_windows)
+        self._catching_up = Timer(loop, 0.15, self._catch_up)
+        self._growing = Timer(loop, 0.4, self.contents_changed.emit)
+        self._watch = Timer(loop, 1, self._notice_other_windows)
 
     @property
     def verb(self) -> Predicate | None:
@@ -118,6 +117,20 @@ class State(QObject):
         self.selection, self.browsed = selection, None
         self.selection_changed.emit()
 
+    def step_verb(self, by: int) -> None:
+        if self.passage and self.selection.verb is not None:
+            self.select(self.passage.at((self.selection.verb + by) % len(self.passage.verbs)))
+
+    def step_slot(self, by: int) -> None:
+        if self.passage and self.verb:
+            stops = [None, *range(len(self.verb.arguments))]
+            stop = stops[(stops.index(self.selection.argument) + by) % len(stops)]
+            self.select(self.passage.at(self.selection.verb, stop))
+
+    def step_reading(self, by: int) -> None:
+        if (place := self.place) and self.passage and (count := len(self.passage.sentence.parses)):
+            self.go(place._replace(reading=(place.reading + by) % count, argument=None))
+
     def browse(self, lemma: str | None) -> None:
         self.browsed = lemma
         self.selection_changed.emit()
@@ -162,7 +175,7 @@ class State(QObject):
         """Announce new sentences: the first at once, and then a few times a second."""
         if self.number is None:
             self.contents_changed.emit()
-        elif not self._growing.isActive():
+        elif not self._growing.is_running:
             self._growing.start()
 
     def apply(self, step: Step, then: Callable[[], object] | None = None) -> None:
@@ -262,7 +275,7 @@ class State(QObject):
             else:
                 self._catch_up()
 
-        if QApplication.activePopupWidget():  # A label is being chosen, and must not wait.
+        if self._is_choosing():
             self._catching_up.start()
             return
 
@@ -277,6 +290,7 @@ class State(QObject):
             self.go(place, reload=True)
 
     def _notice_other_windows(self) -> None:
+        self._watch.start()
         if self.project is None or self._is_moving:
             return
         with self.reporting():

@@ -6,8 +6,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
-
 from thetamap import sample_data
 from thetamap.core import api, formats
 from thetamap.core.files import is_project, split_projects
@@ -27,9 +25,8 @@ _NOTES = 4
 """So many of the remarks on a corpus that was read fit into the banner."""
 
 
-class Documents(QObject):
+class Documents:
     def __init__(self, state: State) -> None:
-        super().__init__(state)
         self.state = state
         self._corpus = ""
         """Names the corpus that the open project was made from."""

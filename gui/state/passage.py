@@ -1,4 +1,4 @@
-"""One reading of a sentence as the panes show it, and the one selection within it. No Qt here."""
+"""One reading of a sentence as the panes show it, and the one selection within it."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property

@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Literal, TypeVar
 
-from PySide6.QtCore import QObject, Signal
-
 from thetamap.core.progress import Progress
 from thetamap.core.project import Place, search
 from thetamap.core.project.search import review
@@ -13,20 +11,18 @@ from thetamap.core.project.search.query import Order
 from thetamap.core.project.search.review import Question
 from thetamap.core.project.sharing.comparing import Conflict
 from thetamap.gui.state import State
+from thetamap.gui.state.events import Event
 
 T = TypeVar("T")
 Kind = Literal["all", "search", "queue", "disagreements"]
 _QUEUE_AHEAD = 100
 
 
-class Results(QObject):
-    changed = Signal()
-    moved = Signal()
-    asked = Signal(str)
-    """The queue has come to a label of this layer."""
-
+class Results:
     def __init__(self, state: State) -> None:
-        super().__init__(state)
+        self.changed, self.moved = Event[[]](), Event[[]]()
+        self.asked = Event[[str]]()
+        """The queue has come to a label of this layer."""
         self.state = state
         self.kind: Kind = "all"
         self.query = self.problem = ""

@@ -1,4 +1,4 @@
-"""The trainers as the Train dialog calls them, in a child process. No Qt here."""
+"""The trainers as the Train dialog calls them, in a child process."""
 
 from collections.abc import Sequence
 from pathlib import Path

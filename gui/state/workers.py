@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
-
 from thetamap.core.errors import Cancelled, ThetamapError
 from thetamap.core.progress import Progress
+from thetamap.gui.state.events import Event, EventLoop
 
 T = TypeVar("T")
 Lane = Literal["long", "saving", "search", "quick", "parser"]
@@ -25,25 +24,23 @@ class _Job:
     lane: Lane = "quick"
 
 
-class Workers(QObject):
+class Workers:
     """A thread each for long work, saving, searches, the panes, and typed sentences."""
 
-    progressed = Signal(str, int, int)
-    """The stage, the units done, and the total or 0."""
-    rested = Signal()
-    """No long work is left."""
-    failed = Signal(str)
-    _delivered = Signal(object)
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self, loop: EventLoop) -> None:
+        self.post = loop.call_soon_threadsafe
+        """From any thread, have something done on the UI thread."""
+        self.progressed = Event[[str, int, int]]()
+        """The stage, the units done, and the total or 0."""
+        self.rested = Event[[]]()
+        """No long work is left."""
+        self.failed = Event[[str]]()
         # Painting enters Python hundreds of times, and would wait 5 ms for a busy thread each time.
         sys.setswitchinterval(0.0002)
         self._lanes: dict[Lane, ThreadPoolExecutor] = {}
         self._long: list[_Job] = []
         self._questions: dict[str, _Job] = {}
         self._is_stopping = False
-        self._delivered.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     @property
     def is_idle(self) -> bool:
@@ -120,10 +117,6 @@ class Workers(QObject):
             job.cancelled |= job.topic == topic
         return question is not None
 
-    def post(self, callback: Callable[[], object]) -> None:
-        """From any thread, have something done on the UI thread."""
-        self._delivered.emit(callback)
-
     def cancel(self) -> None:
         for job in self._long:
             job.cancelled = True
@@ -175,9 +168,6 @@ class Workers(QObject):
     def _report(self, job: _Job, stage: str, count: int, total: int) -> None:
         if job in self._long:
             self.progressed.emit(stage, count, total)
-
-    def _call(self, callback: Callable[[], object]) -> None:
-        callback()
 
 
 def _nothing() -> None:

@@ -85,7 +85,7 @@ class StatusBar(QStatusBar):
         self._fade = QTimer(self, singleShot=True, interval=10_000)
         self._fade.timeout.connect(self._tell)
         state.noticed.connect(self._tell)
-        state.failed.connect(lambda: self._tell())
+        state.failed.connect(lambda _: self._tell())
         state.project_changed.connect(self._describe)
         state.project_described.connect(self._describe)
         state.worked.connect(self._describe)

@@ -57,7 +57,7 @@ class Driver:
         return time.perf_counter() - start
 
     def is_explained(self):
-        return self.state.verb is None or self.window.explanation.is_current
+        return self.state.verb is None or self.window.panes.explanation.is_current
 
     def enter(self, box, text):
         box.setText(text)
@@ -78,16 +78,16 @@ class Driver:
         window = self.window
         self.wait(lambda: self.state.passage)
         report("Window up, with its first sentence", time.time() - self.started)
-        window.typing.warm_up()
+        window.typed.warm_up()
         self.wait()
         window.results.go(len(window.results) // 2)
-        for at in range(window.tabs.count() if len(window.results) > 1 else 0):
-            window.tabs.setCurrentIndex(at)
+        for at in range(window.panes.tabs.count() if len(window.results) > 1 else 0):
+            window.panes.tabs.setCurrentIndex(at)
             self.wait()
             steps = [self.time("J") for _ in range(40)]
-            report(f"Next sentence, {window.tabs.tabText(at)} following", *steps)
-        window.tabs.setCurrentIndex(0)
-        report("Search", *(self.enter(window.sidebar.query, query) for query in QUERIES))
+            report(f"Next sentence, {window.panes.tabs.tabText(at)} following", *steps)
+        window.panes.tabs.setCurrentIndex(0)
+        report("Search", *(self.enter(window.panes.sidebar.query, query) for query in QUERIES))
         report("Open the review queue", self.time("Q"))
         self.time("Q")
         report("Enter to ten labelled readings", *(self.enter(window.typing, t) for t in TYPED * 2))

@@ -41,7 +41,7 @@ class User:
     def __init__(self, qtbot, monkeypatch):
         self.qtbot, self._monkeypatch = qtbot, monkeypatch
         self.window = Window()
-        self.state = self.window.state
+        self.state, self.panes = self.window.state, self.window.panes
         qtbot.addWidget(self.window)
         self.window.resize(1280, 720)
         self.window.show()
@@ -112,7 +112,7 @@ class User:
         self.wait()
 
     def click_word(self, text):
-        view = self.window.sentence
+        view = self.panes.sentence
         word = next(word for word in view.setting.words if word.text == text)
         self.click(view, word.area.center().toPoint())
 

@@ -12,15 +12,15 @@ def test_open_select_correct_undo_redo_reopen_export(start, corpus, tmp_path):
     user = start()
     user.will_pick(corpus)
     user.press("Ctrl+O")
-    assert len(user.window.sidebar.table.rows) == 5
+    assert len(user.panes.sidebar.table.rows) == 5
 
-    user.click_row(user.window.sidebar.table, 2, 1)
+    user.click_row(user.panes.sidebar.table, 2, 1)
     user.click_word("rain")
     assert user.state.argument.role.value == "Stimulus"
 
     user.enter("R", "topic")
     assert user.state.argument.role.user == "Topic"
-    assert "Topic" in user.window.alignment.table.texts()[2]
+    assert "Topic" in user.panes.alignment.table.texts()[2]
 
     user.press("Ctrl+Z")
     role = user.state.argument.role
@@ -97,14 +97,14 @@ def test_an_argument_is_added_from_words_removed_and_restored(user):
     user.click_word("vase")
     user.press("Del")
     assert "_vase_n_1" not in [each.filler for each in user.state.verb.arguments]
-    table = user.window.alignment.table
+    table = user.panes.alignment.table
     user.click_row(table, [row[-1] for row in table.texts()].index("removed"))
     user.press("Return")
     assert user.state.argument.filler == "_vase_n_1"
 
 
 def test_an_argument_is_added_from_an_ep(user):
-    user.click_row(user.window.structure.table, 5, 1)
+    user.click_row(user.panes.structure.table, 5, 1)
     user.press("N", "Esc")
     assert user.state.argument.filler == "_today_n_1"
 
@@ -121,7 +121,7 @@ def test_words_added_to_a_spanish_verb_are_exported_with_their_role(start, tmp_p
 
 
 def test_dragging_selects_words(user):
-    view = user.window.sentence
+    view = user.panes.sentence
     first, last = (view.setting.words[at].area.center().toPoint() for at in (3, 5))
     QTest.mousePress(view.viewport(), Qt.MouseButton.LeftButton, pos=first)
     QTest.mouseMove(view.viewport(), last)
@@ -133,11 +133,11 @@ def test_flag_comment_and_not_a_predicate(user):
     user.press("F")
     user.enter("M", "check <b>this</b>")
     assert (user.state.verb.status, user.state.verb.comment) == ("flagged", "check <b>this</b>")
-    assert "check <b>this</b>" in user.window.alignment.detail.text
+    assert "check <b>this</b>" in user.panes.alignment.detail.text
     user.press("X")
-    assert len(user.window.alignment.table.rows) == 1
+    assert len(user.panes.alignment.table.rows) == 1
     user.press("X")
-    assert len(user.window.alignment.table.rows) == 3
+    assert len(user.panes.alignment.table.rows) == 3
 
 
 def test_a_correction_refreshes_the_verb_s_other_sentences(user):
@@ -175,7 +175,7 @@ def test_the_queue_asks_about_one_label_at_a_time_least_certain_first(user):
     place, layer = user.window.results.questions[0]
     label = edits.label_of(user.state.verb, user.state.argument, layer)
     assert label.probability == min(row.certainty for row in user.state.project.rows(0, 5))
-    assert (user.state.place, user.window.alignment.layer) == (place, layer)
+    assert (user.state.place, user.panes.alignment.layer) == (place, layer)
     user.press("A")
     assert decided() == [(layer, place.sentence)]
 
@@ -207,7 +207,7 @@ def test_a_bulk_edit_is_previewed_and_is_one_undo_step(user):
         return [verb.arguments[1].role.user for verb in verbs]
 
     user.enter("Ctrl+F", "lemma:break slot:ARG2")
-    assert [row[2].split(" today")[0] for row in user.window.sidebar.table.texts()] == [
+    assert [row[2].split(" today")[0] for row in user.panes.sidebar.table.texts()] == [
         "the vase",
         "the window",
         "the plate",
@@ -233,11 +233,11 @@ def test_a_bulk_edit_refuses_a_label_that_does_not_exist(user):
 
 def test_a_bad_search_says_why(user):
     user.enter("Ctrl+F", "p<much")
-    assert "much" in user.window.sidebar.table.hint
+    assert "much" in user.panes.sidebar.table.hint
 
 
 def test_letters_in_a_text_box_are_not_commands(user):
     user.press("Ctrl+F")
     user.type("axf")
-    assert user.window.sidebar.query.text() == "axf"
+    assert user.panes.sidebar.query.text() == "axf"
     assert user.state.project.undo_text is None

@@ -114,7 +114,7 @@ def test_the_window_follows_a_command_that_replaces_its_sentences(user, corpus):
     )
     user.window.repaint()
     user.wait(lambda: user.state.number == 0)
-    assert len(user.window.sidebar.table.rows) == 1
+    assert len(user.panes.sidebar.table.rows) == 1
 
 
 def test_two_windows_on_one_project_see_each_other(start, user):
@@ -182,7 +182,7 @@ def test_annotation_stands_beside_prediction_and_a_slot_is_realigned(user, tmp_p
     user.command("import_annotation")
     user.dialog.sources.edit.setText(str(tmp_path / "gold.conll"))
     user.confirm()
-    rows = user.window.alignment.table.texts()
+    rows = user.panes.alignment.table.texts()
     assert rows[2][4] == "Result ≠"
     assert rows[2][-1].startswith("model: ")
     assert (rows[3][1], rows[3][-1]) == ("today", "annotation only")
@@ -225,7 +225,7 @@ def test_ace_is_chosen_in_the_settings_and_named_over_its_readings(user, cases, 
     assert "ACE" in user.banner
     user.window.typing.clear()
     user.enter("Ctrl+L", "Kim Sandy")
-    assert "ACE" in user.window.heading.origin.text
+    assert "ACE" in user.panes.heading.origin.text
     assert len(user.state.passage.sentence.parses) == 3
     user.window.typing.setText("Parsers hang")
     user.window.typing.submit()

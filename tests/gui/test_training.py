@@ -36,7 +36,7 @@ def test_a_model_is_trained_from_the_project_and_used(user, tmp_path, model):
     settings = user.state.project.engine.settings
     assert (settings.model, settings.steps) == (tmp_path / "own.model", 300)
     assert subject_role(user, 0).user == "Instrument"
-    assert user.window.explanation.network.inference.network.name == "break"
+    assert user.panes.explanation.network.inference.network.name == "break"
 
 
 def test_a_spanish_model_is_trained_from_a_corrected_project(start, tmp_path):

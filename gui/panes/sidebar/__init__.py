@@ -1,15 +1,15 @@
 """The list on the left: all sentences, a concordance, or a queue."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QActionGroup, QKeyEvent
+from PySide6.QtGui import QAction, QActionGroup, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QToolButton, QWidget
 
 from thetamap.core.progress import counted
 from thetamap.core.project import search
 from thetamap.core.project.search.query import Order
-from thetamap.gui.commands.actions import Actions
 from thetamap.gui.panes.sidebar.rows import CONCORDANCE, SENTENCES, make_row
 from thetamap.gui.state.results import Results
 from thetamap.gui.widgets import icons
@@ -33,7 +33,7 @@ _ORDERS: dict[str, Order | None] = {
 
 
 class Sidebar(QWidget):
-    def __init__(self, results: Results, actions: Actions) -> None:
+    def __init__(self, results: Results, actions: Mapping[str, QAction], sort_menu: QMenu) -> None:
         super().__init__()
         self.results = results
         self.query = QLineEdit(placeholderText="Search: lemma:break", clearButtonEnabled=True)
@@ -46,9 +46,9 @@ class Sidebar(QWidget):
         self._pause = QTimer(self, singleShot=True, interval=250)
         self._orders = QActionGroup(self)
         for title, order in _ORDERS.items():
-            action = actions.menus["sort"].addAction(title, partial(results.sort, order))
+            action = sort_menu.addAction(title, partial(results.sort, order))
             self._orders.addAction(action).setCheckable(True)
-        tools = _menu_button("Sort", "sort", actions.menus["sort"]), action_button(actions["widen"])
+        tools = _menu_button("Sort", "sort", sort_menu), action_button(actions["widen"])
         self.setFocusProxy(self.table)
         self.setLayout(
             column(
