@@ -6,11 +6,7 @@ from dataclasses import replace
 
 from thetamap.core.ancora.features.clause_view import ABSENT
 from thetamap.core.ancora.verdicts import Verdict
-from thetamap.core.learning.ib1.explanation import (
-    LabelVotes,
-    Share,
-    explain_votes,
-)
+from thetamap.core.learning.ib1.explanation import LabelVotes, Share, explain_votes
 from thetamap.core.learning.reasons import Reason
 from thetamap.core.learning.rows import narrowed
 

@@ -138,7 +138,7 @@ def evaluate(
       thetamap evaluate test.conll --train train.conll --model mine.model
     """
     from thetamap.core.english.evaluation import evaluator, paper
-    from thetamap.core.english.evaluation import report as english_report
+    from thetamap.core.english.evaluation import report as reports
     from thetamap.core.english.training.corpus import DataFolder
 
     if data:
@@ -151,22 +151,22 @@ def evaluate(
         raise InputError("nothing to score: give corpora or --data")
     with progress_bar() as progress:
         evaluation = evaluator.evaluate(corpora, **options, progress=progress)
-    for _, table in english_report.summary(evaluation):
+    for _, table in reports.summary(evaluation):
         print_table(*table)
     if evaluation.paper:
         click.echo(paper.CAVEAT + "\n")
     if not options["training"]:
         click.echo("There is no baseline without --train or --data to compute it from.")
-    for name, (title, header, rows) in english_report.details(evaluation):
+    for name, (title, header, rows) in reports.details(evaluation):
         if name == "confusion":
             header = ("annotated", *(role[:6] for role in header[1 : _SHOWN_ROLES + 1]))
             rows = [row[: _SHOWN_ROLES + 1] for row in rows[:_SHOWN_ROLES]]
         if details or evaluation.paper:
             print_table(title, header, rows[:_SHOWN_VERBS] if name == "verbs" else rows)
     if report:
-        for name, _ in (*english_report.summary(evaluation), *english_report.details(evaluation)):
+        for name, _ in (*reports.summary(evaluation), *reports.details(evaluation)):
             check_output(report / f"{name}.csv")
-        english_report.write_report(evaluation, report)
+        reports.write_report(evaluation, report)
 
 
 @click.command()

@@ -8,13 +8,7 @@ import numpy as np
 
 from thetamap.core.english.models import english_format
 from thetamap.core.english.models.default import cues
-from thetamap.core.english.models.instances import (
-    NONE,
-    Belief,
-    Distribution,
-    Instance,
-    Sampling,
-)
+from thetamap.core.english.models.instances import NONE, Belief, Distribution, Instance, Sampling
 from thetamap.core.english.slots.usage import Filler, Usage
 from thetamap.core.errors import InputError
 from thetamap.core.learning.bayes.network import Network

@@ -20,12 +20,7 @@ from thetamap.core.english.models.default.tables import (
     VerbPattern,
     slot_contexts_of,
 )
-from thetamap.core.english.models.instances import (
-    PLACE_AND_MANNER,
-    PROPBANK,
-    Instance,
-    role_labels,
-)
+from thetamap.core.english.models.instances import PLACE_AND_MANNER, PROPBANK, Instance, role_labels
 from thetamap.core.english.slots.usage import Usage
 from thetamap.core.learning.arrays import Floats, softmax
 from thetamap.core.learning.bayes.counts import posterior_mean
