@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from PySide6.QtGui import QAction, QCursor, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from thetamap.gui.commands.menus import MENUS, Command
+from thetamap.gui.commands.menus import Command, menus
 from thetamap.gui.state import State
 from thetamap.gui.widgets import icons
 from thetamap.gui.widgets.controls import plain_tip
@@ -23,9 +23,9 @@ class Actions(Mapping[str, QAction]):
     def __init__(self, window: QMainWindow, state: State) -> None:
         self._state = state
         self._actions: dict[str, QAction] = {}
-        self._commands = [command for menu in MENUS.values() for command in menu if command]
+        self._commands = [command for menu in menus().values() for command in menu if command]
         self.menus: dict[str, QMenu] = {}
-        for title, commands in MENUS.items():
+        for title, commands in menus().items():
             menu = self.menus[title] = window.menuBar().addMenu(f"&{title}")
             for command in commands:
                 if command is None:
@@ -79,8 +79,11 @@ class Actions(Mapping[str, QAction]):
             "verb": state.verb,
             "argument": state.argument,
         }
+        layers = {each.name for each in state.passage.scheme.layers} if state.passage else ()
         for command in self._commands:
-            if command.needs != "nothing":
+            if command.layer:
+                self[command.name].setEnabled(state.verb is not None and command.layer in layers)
+            elif command.needs != "nothing":
                 self[command.name].setEnabled(there[command.needs] is not None)
 
     def _name_history(self) -> None:
@@ -115,5 +118,5 @@ def keys_by_menu() -> dict[str, dict[str, list[str]]]:
             for command in commands
             if command and command.keys
         }
-        for title, commands in MENUS.items()
+        for title, commands in menus().items()
     }

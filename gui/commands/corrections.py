@@ -9,15 +9,17 @@ from PySide6.QtWidgets import QInputDialog
 from thetamap.core.labeller import Choice
 from thetamap.core.project import Place, Step, edits
 from thetamap.core.project.editing.edits import LEFT_OUT
-from thetamap.core.records import NO_LABEL, Argument, Label, Predicate, Sentence, Status
-from thetamap.gui.panes.alignment import PROPBANK, ROLE, AlignmentPane
-from thetamap.gui.state.passage import Passage, is_word, lemma_of, overlaps
+from thetamap.core.records import NO_LABEL, Argument, Label, Predicate, Sentence, Status, overlap
+from thetamap.core.schemes import Layer
+from thetamap.core.schemes.english import VerbNetRoles
+from thetamap.gui.panes.alignment import FILLER_COLUMN, AlignmentPane
+from thetamap.gui.state.labels import caption, main_label
+from thetamap.gui.state.passage import Passage, is_word, lemma_of
 from thetamap.gui.state.results import Results
 from thetamap.gui.widgets.chooser import Chooser, Option
-from thetamap.gui.widgets.runs import Run, meaning, muted, role_chip
+from thetamap.gui.widgets.runs import Run, label_run, muted
 
 T = TypeVar("T")
-_PROMPTS = {"class": "Class", "role": "Role", "propbank": "PropBank label"}
 
 
 class Corrections:
@@ -38,41 +40,44 @@ class Corrections:
         prompt: str,
         options: Sequence[Option[T]],
         chosen: Callable[[T], object],
-        at: int = ROLE,
+        column: int = FILLER_COLUMN,
+        any_text: Callable[[str], Option[T]] | None = None,
     ) -> None:
         def guarded(value: T) -> None:
             with self.state.reporting():
                 chosen(value)
 
-        Chooser(self.pane, prompt, options, guarded).open_at(self.pane.cell_area(at))
+        Chooser(self.pane, prompt, options, guarded, any_text).open_at(self.pane.cell_area(column))
 
     def change_selected(self) -> None:
-        self.change("class" if self.state.argument is None else "role")
+        self.change(self.state.main_layer)
 
-    def change(self, layer: str) -> None:
+    def change(self, name: str) -> None:
         if not (passage := self.state.passage) or not (verb := self.state.verb):
             return
-        if layer != "class" and not verb.arguments:
+        layer = passage.scheme[name]
+        if layer.on == "argument" and not verb.arguments:
             self.state.noticed.emit(
                 "This verb has no argument. Select words and press N to add one."
             )
             return
-        argument = None if layer == "class" else self.state.selection.argument or 0
+        argument = None if layer.on == "verb" else self.state.selection.argument or 0
         self.state.select(passage.at(self.state.selection.verb, argument))
         if not (target := self._target()) or self.state.project is None:
             return
         sentence, place, _ = target
-        label = edits.label_of(verb, self.state.argument, layer)
+        label = edits.label_of(verb, self.state.argument, name)
         with self.state.reporting():
             self.state.project.teach(verb.lemma)
             engine = self.state.project.engine
-            choices = engine.choices(sentence, place.reading, verb, argument, layer)
+            choices = engine.choices(sentence, place.reading, verb, argument, name)
             apply = self._later()
             self._choose(
-                _PROMPTS[layer],
+                caption(layer),
                 _options(choices, label, layer, verb),
-                lambda value: apply(edits.set_label(sentence, place, layer, value)),
-                PROPBANK if layer == "propbank" else ROLE,
+                lambda value: apply(edits.set_label(sentence, place, name, value)),
+                self.pane.column_of(name),
+                None if choices else partial(_typed_option, layer),
             )
 
     def add_argument(self) -> None:
@@ -86,7 +91,7 @@ class Corrections:
         with self.state.reporting():
             if selection.words and removed:
                 add(removed[0])
-            elif passage.has_words and selection.words and not overlaps(verb.span, selection.words):
+            elif passage.has_words and selection.words and not overlap(verb.span, selection.words):
                 add(edits.argument_from_words(sentence, place, selection.words))
             elif selection.node is not None and selection.node not in taken:
                 add(edits.argument_at(sentence, place, selection.node))
@@ -95,7 +100,6 @@ class Corrections:
                     "New argument",
                     options,
                     lambda at: add(edits.argument_at(sentence, place, at)),
-                    1,
                 )
 
     def _adder(self, sentence: Sentence, place: Place) -> Callable[[Argument], None]:
@@ -110,8 +114,8 @@ class Corrections:
             for at, each in enumerate(verb.arguments if verb else ()):
                 if passage and (each.head, each.node) == (argument.head, argument.node):
                     self.state.select(passage.at(self.state.selection.verb, at))
-                    if not argument.role.value and not argument.propbank.value:
-                        self.change("role")
+                    if not main_label(argument).value:
+                        self.change_selected()
                     return
 
         return add
@@ -140,7 +144,6 @@ class Corrections:
                 "Align with",
                 options,
                 lambda s: apply(edits.realign(sentence, place, s)),
-                1,
             )
 
     def toggle(self, status: Status) -> None:
@@ -203,35 +206,40 @@ class Corrections:
 
 
 def _options(
-    choices: Sequence[Choice], label: Label, layer: str, verb: Predicate
+    choices: Sequence[Choice], label: Label, layer: Layer, verb: Predicate
 ) -> list[Option[str | None]]:
     """The verb's or the class's own labels, then none, and then all the others."""
     own: list[Option[str | None]] = []
     others: list[Option[str | None]] = []
-    for value, probability, is_own in choices:
+    unlisted = {label.value, label.gold} - {each.value for each in choices}
+    given = [Choice(value, None, True) for value in sorted(filter(None, unlisted))]
+    for value, probability, is_own in (*given, *choices):
         marks = ["current"] * (value == label.value) + ["gold"] * (value == label.gold)
         note = " · ".join(filter(None, [*marks, _gloss(value, layer, verb)]))
-        name = Run(value) if layer == "class" else role_chip(value)
+        name = label_run(layer, value)
         if value:
             (own if is_own else others).append(Option(value, name, note, probability))
     rest = max(0, 1 - sum(each.probability or 0 for each in own))
-    is_weighed = layer != "class" and any(each.probability for each in own)
+    is_weighed = layer.on == "argument" and any(each.probability for each in own)
     own.append(Option(NO_LABEL, muted("none"), "no such label", rest if is_weighed else None))
     if label.user is not None:
         own.append(Option(None, muted("withdraw"), "take my decision back"))
     return own + others
 
 
-def _gloss(value: str, layer: str, verb: Predicate) -> str:
-    """A class's roles, a role's restrictions, or what an abbreviation stands for."""
+def _typed_option(layer: Layer, text: str) -> Option[str | None]:
+    value = layer.parse(text)
+    return Option(value, label_run(layer, value), "as typed")
+
+
+def _gloss(value: str, layer: Layer, verb: Predicate) -> str:
+    """What a value means. For a role of VerbNet, that is its restrictions in the verb's class."""
     from thetamap.core.lexicon import verbnet
 
-    classes = verbnet.load().classes
-    if layer == "class" and value in classes:
-        return ", ".join(classes[value].roles)
-    if layer == "role" and (known := classes.get(verb.verb_class.value or "")):
+    verb_class = verb.verb_class.value or ""
+    if isinstance(layer, VerbNetRoles) and (known := verbnet.load().classes.get(verb_class)):
         return known.roles.get(value, f"not a role of {known.id}")
-    return meaning(value)
+    return layer.describe(value)
 
 
 def _candidates(passage: Passage, taken: set[int | None]) -> Iterator[Option[int]]:

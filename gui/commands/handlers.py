@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from thetamap.core.project import search
+from thetamap.core.schemes import all_layers
 from thetamap.gui.commands.actions import keys_by_menu
 from thetamap.gui.commands.corrections import Corrections
 from thetamap.gui.dialogs.changes import BulkDialog
@@ -30,9 +31,7 @@ def handlers(
         "settings": partial(_settings, window, documents),
         "accept": corrections.accept,
         "accept_all": partial(corrections.accept, wider=True),
-        "class": partial(corrections.change, "class"),
-        "role": partial(corrections.change, "role"),
-        "propbank": partial(corrections.change, "propbank"),
+        **{f"change_{e.name}": partial(corrections.change, e.name) for e in all_layers()},
         "add_argument": corrections.add_argument,
         "remove_argument": corrections.remove_argument,
         "realign": corrections.realign,

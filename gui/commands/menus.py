@@ -1,8 +1,11 @@
 """Every command, with its keys: the menus and the sheet of shortcuts are both made from this."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from thetamap.core.records import Argument, Predicate
+from thetamap.core.schemes import all_layers
 from thetamap.gui.panes.workspace import TABS
 
 Need = Literal["nothing", "project", "sentence", "verb", "argument"]
@@ -17,13 +20,16 @@ class Command:
     icon: str = ""
     short: str = ""
     """Its caption on a button."""
+    layer: str = ""
+    """The layer that it changes, which the sentence's scheme must have."""
 
     @property
     def plain_title(self) -> str:
         return self.title.replace("&", "").removesuffix("…")
 
 
-MENUS: dict[str, tuple[Command | None, ...]] = {
+_EACH_LAYER = Command("change", "")
+_MENUS: dict[str, tuple[Command | None, ...]] = {
     "File": (
         Command("new", "&New project", ("Ctrl+N",)),
         Command("open", "&Open…", ("Ctrl+O",), icon="open"),
@@ -55,9 +61,7 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
         Command("accept", "&Accept and go to next", ("A",), "sentence", "accept", "Accept"),
         Command("accept_all", "Accept all of the &sentence", ("Shift+A",), "sentence"),
         None,
-        Command("class", "Change the &class…", ("C",), "verb"),
-        Command("role", "Change the &role…", ("R",), "verb"),
-        Command("propbank", "Change the &PropBank label…", ("P",), "verb"),
+        _EACH_LAYER,
         None,
         Command("add_argument", "&New argument from the selection", ("N",), "verb"),
         Command("remove_argument", "Remo&ve the argument", ("Del", "Backspace"), "argument"),
@@ -110,3 +114,25 @@ MENUS: dict[str, tuple[Command | None, ...]] = {
         Command("about", "&About thetamap"),
     ),
 }
+
+
+def menus() -> dict[str, list[Command | None]]:
+    """Each menu's commands, with None for a separator."""
+    changes = list(_layer_commands())
+    return {
+        title: [each for entry in menu for each in (changes if entry is _EACH_LAYER else [entry])]
+        for title, menu in _MENUS.items()
+    }
+
+
+def _layer_commands() -> Iterator[Command]:
+    """A layer's key is its initial, or else that with Shift, if it is free."""
+    taken = {key for menu in _MENUS.values() for each in menu if each for key in each.keys}
+    # The records' own layers come first, so that a new layer takes no key from them.
+    built_in = Predicate.FIELDS | Argument.FIELDS
+    for layer in sorted(all_layers(), key=lambda each: each.name not in built_in):
+        initial = layer.name[0].upper()
+        keys = tuple(key for key in (initial, f"Shift+{initial}") if key not in taken)[:1]
+        taken.update(keys)
+        title = f"Change the &{layer.title.replace('&', '&&')}…"
+        yield Command(f"change_{layer.name}", title, keys, "verb", layer=layer.name)

@@ -7,23 +7,28 @@ from typing import get_args
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QTabWidget, QWidget
 
+from thetamap.core.errors import InputError
 from thetamap.core.progress import Progress, counted
 from thetamap.core.project import Project, Step, bulk, search
 from thetamap.core.project.bulk import Change
 from thetamap.core.project.sharing import merging
 from thetamap.core.project.sharing.comparing import Conflict
 from thetamap.core.records import Status
+from thetamap.core.schemes import Layer, all_layers
 from thetamap.gui.dialogs.base import Dialog, Form, choice
 from thetamap.gui.state import State
+from thetamap.gui.state.labels import caption
 from thetamap.gui.widgets.controls import card, checkbox
-from thetamap.gui.widgets.runs import Run, muted, role_chip
+from thetamap.gui.widgets.runs import Run, label_run, muted
 from thetamap.gui.widgets.table import Column, LazyRows, Row, Table, cell, cells
 
 _WHERE = (Column("Sentence", 11), Column("Verb", 12), Column("Filler", 16, 2), Column("Layer", 10))
 
 
-def _label(value: str | None) -> Run:
-    return Run(value) if value and not value.isalnum() and value[0].islower() else role_chip(value)
+def _label(about: Change | Conflict, value: str) -> Run:
+    """The change may also be of a status, a comment or a reading, which are on no layer."""
+    layer = next((each for each in all_layers() if each.name == about.layer), None)
+    return label_run(layer, value) if layer else Run(value or "–")
 
 
 def _where(about: Change | Conflict) -> tuple[Run | str, ...]:
@@ -37,7 +42,7 @@ class ChangeTable(Table[int]):
     def show_changes(self, changes: Sequence[Change]) -> None:
         def make(at: int) -> Row[int]:
             each = changes[at]
-            return Row(at, cells(*_where(each), _label(each.old), _label(each.new)))
+            return Row(at, cells(*_where(each), _label(each, each.old), _label(each, each.new)))
 
         self.show_rows(LazyRows(len(changes), make))
 
@@ -47,13 +52,10 @@ class BulkDialog(Dialog):
         super().__init__(parent, "Edit all hits", "Apply", f"Every hit of: {query}")
         self._state, self._project, self._query = state, project, query
         self._step: Step | None = None
-        fields = {
-            "Class": "class",
-            "Role": "role",
-            "PropBank label": "propbank",
-            "Status": "status",
-        }
-        self.field = choice(fields, "class" if state.argument is None else "role")
+        layers = state.passage.scheme.layers if state.passage else all_layers()
+        self._layers = {layer.name: layer for layer in layers}
+        fields = {caption(layer): layer.name for layer in layers} | {"Status": "status"}
+        self.field = choice(fields, state.main_layer)
         self.value = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
         self.overwrite = checkbox("Also change what I have already decided")
         self.table = ChangeTable("Choose a value to see what would change.")
@@ -69,17 +71,30 @@ class BulkDialog(Dialog):
         self.value.setFocus()
 
     def _offer_values(self) -> None:
-        field, passage, verb = self.field.currentData(), self._state.passage, self._state.verb
-        values: Sequence[str] = get_args(Status) if field == "status" else ()
-        if field != "status" and passage and verb and (field == "class" or verb.arguments):
-            argument = None if field == "class" else self._state.selection.argument or 0
-            engine = self._project.engine
-            choices = engine.choices(passage.sentence, passage.reading, verb, argument, field)
-            values = [*(each.value for each in choices if each.value), "none"]
+        layer = self._layers.get(self.field.currentData())
+        values = [*self._ranked_values(layer), "none"] if layer else get_args(Status)
         self.value.clear()
         self.value.addItems(values)
         self.value.setCurrentIndex(-1)
         self._change()
+
+    def _ranked_values(self, layer: Layer) -> Sequence[str]:
+        """The likeliest for the selected hit come first."""
+        passage, verb = self._state.passage, self._state.verb
+        if not (passage and verb and (layer.on == "verb" or verb.arguments)):
+            return layer.values()
+        argument = None if layer.on == "verb" else self._state.selection.argument or 0
+        engine = self._project.engine
+        choices = engine.choices(passage.sentence, passage.reading, verb, argument, layer.name)
+        return [each.value for each in choices if each.value]
+
+    def _parse(self, text: str) -> str:
+        layer = self._layers.get(self.field.currentData())
+        value = layer.parse(text) if layer else text.casefold()
+        # A layer may take more values than it lists, but a slip here would reach every hit.
+        if value and self.value.count() > 1 and self.value.findText(value) < 0:
+            raise InputError(text)
+        return value
 
     def _abandon(self) -> None:
         self._pause.stop()
@@ -96,27 +111,16 @@ class BulkDialog(Dialog):
         self._fail("")
         if not value:
             return
-        values = map(self.value.itemText, range(self.value.count()))
-        typed = value.casefold()
-        # A class may be given by its number alone.
-        known = (
-            v for v in values if typed in (v.casefold(), v.partition("-")[2] * (field == "class"))
-        )
-        if (found := next(known, None)) is None:
+        try:
+            value = self._parse(value)
+        except InputError:
             self._fail(f"There is no “{value}”. Choose a value from the list.")
             return
-        value = "" if found == "none" else found
 
         def plan(progress: Progress) -> bulk.Plan:
             # The search is run again, since edits may have moved its hits.
-            return bulk.plan(
-                project,
-                search.find(project, query, progress=progress),
-                field,
-                value,
-                progress,
-                overwrite,
-            )
+            hits = search.find(project, query, progress=progress)
+            return bulk.plan(project, hits, field, value, progress, overwrite)
 
         self.table.hint = "Working out what would change…"
         self._state.workers.run("Preview", plan, self._show, topic="bulk", failed=self._fail)
@@ -180,7 +184,9 @@ class ImportDialog(Dialog):
                 if at in taken
                 else Run("yours", "strong", "good")
             )
-            return Row(at, cells(*_where(each), _label(each.ours), _label(each.theirs), keep))
+            return Row(
+                at, cells(*_where(each), _label(each, each.ours), _label(each, each.theirs), keep)
+            )
 
         self._taken = taken
         self.conflicts.show_rows(LazyRows(len(self._merge.conflicts), make))

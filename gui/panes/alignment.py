@@ -1,32 +1,33 @@
-"""The right table: each verb with its class, and its slots with their labels."""
+"""The right table: each verb with its labels, and its slots with theirs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, Signal
 
 from thetamap.core.project import Place, edits
 from thetamap.core.project.editing.edits import LEFT_OUT
-from thetamap.core.records import Argument, Label, Predicate, Sentence, Span
+from thetamap.core.records import Argument, Label, Predicate, Sentence, Span, overlap
+from thetamap.core.schemes import Layer, Owner, Scheme, ancora
 from thetamap.gui.panes.pane import Pane
 from thetamap.gui.state import State
-from thetamap.gui.state.passage import Passage, Selection, overlaps
+from thetamap.gui.state.labels import MAIN_LAYERS, caption, is_overruled, owner_of
+from thetamap.gui.state.passage import Passage, Selection
 from thetamap.gui.widgets.controls import Line, column, row
 from thetamap.gui.widgets.runs import (
     SPACE,
     Run,
     badge,
     describe,
-    disagrees,
-    is_disputed,
-    meaning,
+    label_run,
     muted,
-    role_chip,
     status_mark,
 )
 from thetamap.gui.widgets.table import Cell, Column, Row, Table, cell, probability_cell
 
-PROPBANK, ROLE = 3, 4
+FILLER_COLUMN, _FIRST_LABEL_COLUMN = 1, 3
+Labels = Sequence[tuple[Layer, Label]]
 
 
 class Item(NamedTuple):
@@ -36,16 +37,29 @@ class Item(NamedTuple):
     """Of an annotated argument that no slot has, or of one that was removed."""
 
 
-def _columns(sentence: Sentence) -> tuple[Column, ...]:
-    is_english = sentence.language == "en"
+def _layers(scheme: Scheme, owner: Owner) -> list[Layer]:
+    """From the last label column to the first. A verb's labels stand above its arguments'."""
+    return sorted(scheme.on(owner), key=lambda layer: layer.name == MAIN_LAYERS[owner])[::-1]
+
+
+def _last_label_column(scheme: Scheme) -> int:
+    return _FIRST_LABEL_COLUMN + max(len(scheme.on("verb")), len(scheme.on("argument"))) - 1
+
+
+def _columns(passage: Passage) -> tuple[Column, ...]:
+    pairs = zip_longest(_layers(passage.scheme, "verb"), _layers(passage.scheme, "argument"))
+    main, *others = (
+        " · ".join(caption(layer).removesuffix(" label") for layer in pair if layer)
+        for pair in pairs
+    )
     return (
-        Column("Slot" if is_english else "Function", 12, 1),
+        Column("Function" if passage.parse.syntax else "Slot", 12, 1),
         Column("Filler", 17, 5),
         Column("Feature", 10, 1),
-        Column("PropBank" if is_english else "Argument", 13),
-        Column("VerbNet 3.2" if is_english else "AnCora", 19, 2),
+        *(Column(title, max(13, 0.85 * len(title))) for title in reversed(others)),
+        Column(main, 19, 2),
         Column("p", 6.5),
-        Column("Given by", 13, 3) if sentence.annotation else Column("Given by", 9.5),
+        Column("Given by", 13, 3) if passage.sentence.annotation else Column("Given by", 9.5),
     )
 
 
@@ -56,8 +70,7 @@ class AlignmentPane(Pane):
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.table: Table[Item] = Table("Alignment", _columns(Sentence("")))
-        self.table.delegate.editable = (PROPBANK, ROLE)
+        self.table: Table[Item] = Table("Alignment", _columns(self._passage))
         self.table.picked.connect(self._pick)
         self.table.opened.connect(self._open)
         self.detail = Line()
@@ -65,15 +78,23 @@ class AlignmentPane(Pane):
         self.setLayout(column(self.table, row(self.detail, margin=0, indent=7)))
 
     @property
+    def _passage(self) -> Passage:
+        return self.state.passage or Passage(Sentence(""))
+
+    @property
     def layer(self) -> str:
-        """Of the label in the current cell."""
-        if self.state.argument is None:
-            return "class"
-        return "propbank" if self.table.currentIndex().column() == PROPBANK else "role"
+        """Of the label in the current cell, or else the row's main layer."""
+        layers = self._passage.scheme.on("verb" if self.state.argument is None else "argument")
+        at = self.table.currentIndex().column()
+        return next((e.name for e in layers if self.column_of(e.name) == at), self.state.main_layer)
+
+    def column_of(self, name: str) -> int:
+        scheme = self._passage.scheme
+        return _last_label_column(scheme) - _layers(scheme, scheme[name].on).index(scheme[name])
 
     def point_at(self, layer: str) -> None:
         """Put the keyboard on the current row's label of this layer."""
-        self.table.go_to(self.table.current, PROPBANK if layer == "propbank" else ROLE)
+        self.table.go_to(self.table.current, self.column_of(layer))
         self.setFocus()
 
     def cell_area(self, at_column: int) -> QRect:
@@ -86,7 +107,9 @@ class AlignmentPane(Pane):
         passage, selection = self.state.passage, self.state.selection
         self.table.hint = _hint(passage)
         rows = list(_rows(passage)) if passage else []
-        self.table.show_rows(rows, _columns(passage.sentence if passage else Sentence("")))
+        self.table.show_rows(rows, _columns(self._passage))
+        last = _last_label_column(self._passage.scheme)
+        self.table.delegate.editable = range(_FIRST_LABEL_COLUMN, last + 1)
         current = None
         if selection.verb is not None:
             current = Item(selection.verb, None, selection.words)
@@ -94,7 +117,7 @@ class AlignmentPane(Pane):
                 current = Item(selection.verb, selection.argument)
         if current and not self.table.is_clicked:
             self.table.reveal([at for at, each in enumerate(rows) if each.value[0] == current.verb])
-        self.table.go_to(current, None if self.table.currentIndex().isValid() else ROLE)
+        self.table.go_to(current, None if self.table.currentIndex().isValid() else last)
         self.detail.show_runs(list(self._details(current)))
 
     def _details(self, current: Item | None) -> Iterator[Run]:
@@ -106,14 +129,13 @@ class AlignmentPane(Pane):
         elif argument and argument.note:
             yield Run(f"Not aligned: {argument.note}", "small", "warning")
         elif argument:
-            for layer, label in (("PropBank", argument.propbank), ("Role", argument.role)):
-                yield from _opinions(layer, label)
+            yield from _opinions(self._passage.scheme, argument)
         else:
             if verb.comment:
                 yield Run(f"“{' '.join(verb.comment.split())}”   ", "small")
             if verb.backoff:
                 yield Run(f"Backed off: {verb.backoff}   ", "small", "warning")
-            yield from _opinions("Class", verb.verb_class)
+            yield from _opinions(self._passage.scheme, verb)
 
     def _pick(self, item: Item) -> None:
         if item.words:
@@ -128,12 +150,13 @@ class AlignmentPane(Pane):
             self.label_opened.emit(self.layer)
 
 
-def _opinions(layer: str, label: Label) -> Iterator[Run]:
-    if said := describe(label):
-        yield Run(f"{layer}  ", "tag", "muted")
-        if sense := meaning(label.value):
-            yield Run(f"{sense}  ", "small")
-        yield muted(said.replace("\n", "  ·  ") + "      ", "small")
+def _opinions(scheme: Scheme, item: Predicate | Argument) -> Iterator[Run]:
+    for layer, label in _in_columns(scheme, item):
+        if said := describe(label):
+            yield Run(f"{caption(layer)}  ", "tag", "muted")
+            if meaning := layer.meanings.get(label.value or ""):
+                yield Run(f"{meaning}  ", "small")
+            yield muted(said.replace("\n", "  ·  ") + "      ", "small")
 
 
 def _hint(passage: Passage | None) -> str:
@@ -147,95 +170,106 @@ def _hint(passage: Passage | None) -> str:
 
 def _rows(passage: Passage) -> Iterator[Row[Item]]:
     for at, verb in enumerate(passage.verbs):
-        yield Row(Item(at), _verb_cells(verb), "band")
+        yield Row(Item(at), _verb_cells(passage.scheme, verb), "band")
         if verb.status == "rejected":
             continue
         for number, argument in enumerate(verb.arguments):
             yield Row(Item(at, number), _argument_cells(passage, argument))
         for argument in verb.removed:
-            labels = argument.propbank.value, argument.role.value
-            yield _loose_row(passage, Item(at, None, passage.span_of(argument)), *labels, "removed")
+            yield _loose_row(
+                passage, Item(at, None, passage.span_of(argument)), argument, "removed"
+            )
         aligned = [each.head for each in (*verb.arguments, *verb.removed) if not each.note]
         for span in edits.annotated_spans(passage.sentence, Place(0, at, None, passage.reading)):
-            if not any(overlaps(piece, head) for piece in span.spans for head in aligned):
+            if not any(overlap(piece, head) for piece in span.spans for head in aligned):
                 item = Item(at, None, span.spans[0])
-                yield _loose_row(passage, item, span.propbank, span.role, "annotation only")
+                labels = Label(gold=span.propbank), Label(gold=span.role)
+                annotated = Argument("", propbank=labels[0], role=labels[1])
+                yield _loose_row(passage, item, annotated, "annotation only")
 
 
-def _verb_cells(verb: Predicate) -> tuple[Cell, ...]:
-    is_rejected, label = verb.status == "rejected", verb.verb_class
+def _verb_cells(scheme: Scheme, verb: Predicate) -> tuple[Cell, ...]:
+    labels = _in_columns(scheme, verb)
+    span = _last_label_column(scheme) + 1 - len(labels)
     title = [
         status_mark(verb.status),
         SPACE,
         Run(verb.lemma, "strong"),
         muted(f"  {verb.name} ", "small"),
     ]
-    if is_rejected:
-        return (cell(*title, badge("not a predicate"), span=4),)
+    if verb.status == "rejected":
+        return (cell(*title, badge("not a predicate"), span=span),)
     if verb.backoff:
         title += [badge("backed off", "warning"), SPACE]
     if verb.comment:
         title += [badge("comment", "accent"), SPACE]
-    name = Run(label.value, "strong") if label.value else Run("no class", ink="faint")
     if verb.successor:
         title.append(muted(f" 3.4: {verb.successor}", "small"))
     tip = "\n".join(filter(None, [verb.name, verb.status, verb.backoff, verb.comment]))
-    heading = cell(*title, span=4, tip=tip), Cell(), Cell(), Cell()
-    return *heading, _label_cell(label, name), _certainty(label), _given_by(label)
+    heading = cell(*title, span=span, tip=tip), *[Cell()] * (span - 1)
+    return *heading, *_label_cells(labels), _certainty(labels), _given_by(labels)
 
 
 def _argument_cells(passage: Passage, argument: Argument) -> tuple[Cell, ...]:
     words = passage.words(passage.span_of(argument))
     head = passage.words(argument.head) if passage.has_words else ""
-    labels = argument.role, argument.propbank
-    given = _given_by(*labels)
-    if argument.note and not any(label.source == "user" for label in labels):
+    labels = _in_columns(passage.scheme, argument)
+    given = _given_by(labels)
+    if argument.note and not any(label.source == "user" for _, label in labels):
         given = cell(Run("not aligned", "small", "warning"), tip=argument.note)
     return (
-        cell("   ", argument.slot, tip=meaning(argument.slot)),
+        cell("   ", argument.slot, tip=ancora.describe(argument.slot)),
         cell(words or argument.filler, tip=f"{words}\nHead: {head} {argument.filler}".strip()),
         cell(muted(argument.feature)),
-        _label_cell(argument.propbank),
-        _label_cell(argument.role),
-        _certainty(*labels),
+        *_unused_cells(passage.scheme, labels),
+        *_label_cells(labels),
+        _certainty(labels),
         given,
     )
 
 
-def _label_cell(label: Label, name: Run | None = None) -> Cell:
-    tip = f"{describe(label)}\n{meaning(label.value)}".strip()
-    return cell(
-        name or role_chip(label.value), Run(" ≠" * is_disputed(label), "tag", "bad"), tip=tip
-    )
+def _in_columns(scheme: Scheme, item: Predicate | Argument) -> Labels:
+    return [(layer, item.label(layer.name)) for layer in _layers(scheme, owner_of(item))[::-1]]
 
 
-def _certainty(*labels: Label) -> Cell:
+def _unused_cells(scheme: Scheme, labels: Labels) -> list[Cell]:
+    """For the label columns that only verbs have."""
+    return [Cell()] * (len(scheme.on("verb")) - len(labels))
+
+
+def _label_cells(labels: Labels) -> Iterator[Cell]:
+    for layer, label in labels:
+        name = label_run(layer, label.value, "strong")
+        if layer.on == "verb" and not label.value:
+            name = Run(f"no {layer.title}", ink="faint")
+        tip = f"{describe(label)}\n{layer.meanings.get(label.value or '', '')}".strip()
+        yield cell(name, Run(" ≠" * is_overruled(layer, label), "tag", "bad"), tip=tip)
+
+
+def _certainty(labels: Labels) -> Cell:
     """Of the least certain label that is shown as the model has it."""
-    shown = (
-        label for label in labels if (label.model or None) == label.value and label.user is None
-    )
+    shown = (e for _, e in labels if (e.model or None) == e.value and e.user is None)
     return probability_cell(min((p for label in shown if (p := label.probability)), default=None))
 
 
-def _given_by(*labels: Label) -> Cell:
-    sources = {label.source for label in labels}
-    tip = "\n\n".join(filter(None, map(describe, labels)))
+def _given_by(labels: Labels) -> Cell:
+    sources = {label.source for _, label in labels}
+    tip = "\n\n".join(filter(None, (describe(label) for _, label in labels)))
     if "user" in sources:
         return cell(Run("you", "tag", "good"), tip=tip)
-    if rivals := [label.model or "none" for label in labels if disagrees(label)]:
+    if rivals := [label.model or "none" for layer, label in labels[::-1] if layer.disagrees(label)]:
         return cell(Run(f"model: {', '.join(rivals)}", "small", "bad"), tip=tip)
     return cell(muted("gold = model" if "gold" in sources else "model", "small"), tip=tip)
 
 
-def _loose_row(
-    passage: Passage, item: Item, propbank: str | None, role: str | None, why: str
-) -> Row[Item]:
+def _loose_row(passage: Passage, item: Item, argument: Argument, why: str) -> Row[Item]:
+    labels = _in_columns(passage.scheme, argument)
     cells = (
         cell("   ", Run("no slot", "italic", "faint")),
         cell(muted(passage.words(item.words), "italic")),
         Cell(),
-        cell(muted(f" {propbank or '–'}", "small")),
-        cell(muted(f" {role or '–'}", "small")),
+        *_unused_cells(passage.scheme, labels),
+        *(cell(muted(f" {label.value or '–'}", "small")) for _, label in labels),
         Cell(),
         cell(muted(why, "small")),
     )

@@ -13,6 +13,7 @@ from thetamap.gui.panes.network import NetworkView, infer
 from thetamap.gui.panes.network.drawing import Inference
 from thetamap.gui.panes.pane import Pane
 from thetamap.gui.state import State
+from thetamap.gui.state.labels import LOOKUP_LANGUAGE
 from thetamap.gui.state.passage import Passage
 
 
@@ -83,7 +84,8 @@ def _of_verb(project: Project, lemma: str) -> tuple[Any, Inference]:
     from thetamap.core.learning.bayes.network import NetworkExplanation
 
     project.teach(lemma)
-    explanation = NetworkExplanation(project.engine.labeller("en").network(lemma), {}, None, ())
+    network = project.engine.labeller(LOOKUP_LANGUAGE).network(lemma)
+    explanation = NetworkExplanation(network, {}, None, ())
     return explanation, infer(explanation, {})
 
 
@@ -94,6 +96,6 @@ def _of_instance(
 
     project.teach(verb.lemma)
     explanation = project.engine.explain(passage.sentence, passage.reading, verb)
-    return explanation, infer(explanation, {}) if isinstance(
-        explanation, NetworkExplanation
-    ) else None
+    if isinstance(explanation, NetworkExplanation):
+        return explanation, infer(explanation, {})
+    return explanation, None

@@ -17,6 +17,7 @@ PARSERS = {
     "file": "parse from the file",
     "treebank": "treebank",
 }
+_LANGUAGES = {"es": "Spanish", "ca": "Catalan"}
 
 
 class Heading(Pane):
@@ -53,10 +54,10 @@ def origin_of(identifier: str, document: str) -> str:
 def _origin(passage: Passage) -> Iterator[Run]:
     sentence, parse = passage.sentence, passage.parse
     yield muted(f"{origin_of(sentence.id, sentence.document)}  ", "small")
+    language = _LANGUAGES.get(sentence.language, "")
     marks = [
         (parse.source, badge(PARSERS.get(parse.source, parse.source))),
-        (sentence.language == "es", badge("Spanish")),
-        (sentence.language == "ca", badge("Catalan")),
+        (language, badge(language)),
         (sentence.annotation, badge("annotated")),
         (parse.chosen, badge("chosen reading", "good")),
         (not parse.well_formed, badge("ill-formed MRS", "bad")),

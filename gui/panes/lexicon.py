@@ -7,12 +7,15 @@ from typing import Any, NamedTuple
 
 from thetamap.core.progress import counted
 from thetamap.core.project import search
+from thetamap.core.schemes import ancora, scheme_of
+from thetamap.core.schemes.english import VerbNetClasses
 from thetamap.gui.panes.pane import Pane
 from thetamap.gui.panes.verb_box import VerbBox
 from thetamap.gui.state import State
+from thetamap.gui.state.labels import LOOKUP_LANGUAGE
 from thetamap.gui.widgets import theme
 from thetamap.gui.widgets.controls import Line, button, column, panel, row, split
-from thetamap.gui.widgets.runs import SPACE, Run, badge, meaning, muted, role_chip, wrapped
+from thetamap.gui.widgets.runs import SPACE, Run, badge, muted, role_chip, wrapped
 from thetamap.gui.widgets.table import Column, Row, Table, cell
 
 _CLASS = (Column("", 26, 1), Column("", 30, 2))
@@ -44,13 +47,14 @@ class LexiconPane(Pane):
     def refresh(self) -> None:
         state = self.state
         lemma = state.browsed or (state.verb and state.verb.lemma)
-        language = state.passage.sentence.language if state.passage and not state.browsed else "en"
+        passage = None if state.browsed else state.passage
+        language = passage.sentence.language if passage else LOOKUP_LANGUAGE
         if not lemma:
             state.workers.forget("lexicon")
             self.classes.hint = "Select a verb in a sentence, or look one up above."
             self.classes.show_rows([])
             self._show_class(None)
-        elif language == "en":
+        elif any(isinstance(layer, VerbNetClasses) for layer in scheme_of(language).layers):
             state.workers.ask("lexicon", partial(_entry, lemma), self._show_entry)
         elif project := state.project:
             show = partial(self._show_frames, lemma)
@@ -86,9 +90,13 @@ class LexiconPane(Pane):
             name = frame.rpartition(" ")[2]
             if frame.startswith("ARG"):
                 left = cell(muted(frame.rpartition(" ")[0]), SPACE, role_chip(name))
-                arguments.append(Row(None, (left, cell(meaning(name), muted(f"  ×{count:,}")))))
+                arguments.append(
+                    Row(None, (left, cell(ancora.describe(name), muted(f"  ×{count:,}"))))
+                )
             else:
-                title = cell(Run(name, "strong"), f"  {meaning(name)}", muted(f"  ×{count:,}"))
+                title = cell(
+                    Run(name, "strong"), f"  {ancora.describe(name)}", muted(f"  ×{count:,}")
+                )
                 rows.append(Row(None, (title,)))
         self.classes.show_rows(rows)
         self._show_class(None)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from math import log1p
-from typing import Literal
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
@@ -10,8 +9,10 @@ from PySide6.QtGui import QPainter
 from thetamap.core.progress import counted
 from thetamap.core.project import search
 from thetamap.core.project.search import overview
+from thetamap.core.schemes import Layer, all_layers, layer_called
 from thetamap.gui.panes.pane import Pane
 from thetamap.gui.state import State
+from thetamap.gui.state.labels import MAIN_LAYERS, caption
 from thetamap.gui.widgets import runs, theme
 from thetamap.gui.widgets.canvas import Canvas, Drawing, Spot
 from thetamap.gui.widgets.controls import Line, Switch, column, panel, row, split
@@ -22,7 +23,7 @@ _MOST_SLOTS = 40
 
 
 class HeatMap(Drawing):
-    def __init__(self, counts: dict[tuple[str, str], int]) -> None:
+    def __init__(self, counts: dict[tuple[str, str], int], layer: Layer) -> None:
         super().__init__()
         slots, labels = Counter[str](), Counter[str]()
         for (slot, _), count in counts.items():
@@ -40,7 +41,7 @@ class HeatMap(Drawing):
         ]
         self._cells: list[tuple[QRectF, str, float, int]] = []
         for label, _ in labels.most_common():
-            name = Run(label, "tag", theme.role_ink(label))
+            name = Run(label, "tag", theme.role_ink(label, layer))
             width = max(name.width + 10, 48)
             self._names.append((name, QRectF(left, 0, width, line)))
             for at, slot in enumerate(shown, 1):
@@ -82,7 +83,9 @@ class OverviewPane(Pane):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.scope = Switch(["Verb", "Class", "Corpus"], self.refresh)
-        self.layer = Switch(["Roles", "PropBank"], self.refresh)
+        self._layers = {caption(each): each for each in all_layers() if each.on == "argument"}
+        self.layer = Switch(list(self._layers), self.refresh)
+        self.layer.set_value(caption(layer_called(MAIN_LAYERS["argument"])))
         self.title, self.canvas = Line(), Canvas("Slots against roles")
         self.progress: Table[str] = Table(
             "Progress", (Column("Progress", 16), Column("Verbs", 12, 1))
@@ -101,8 +104,8 @@ class OverviewPane(Pane):
             signal.connect(self._count_again)
 
     @property
-    def _layer(self) -> Literal["role", "propbank"]:
-        return "role" if self.layer.value == "Roles" else "propbank"
+    def _layer(self) -> Layer:
+        return self._layers[self.layer.value]
 
     def _count_again(self) -> None:
         self._asked = None
@@ -127,13 +130,15 @@ class OverviewPane(Pane):
                 "No slot has such a label here." if is_known else "Select a verb that has a class."
             )
             self.canvas.show_drawing(
-                HeatMap(counts) if counts else None, f"{hint} Or choose Corpus."
+                HeatMap(counts, layer) if counts else None, f"{hint} Or choose Corpus."
             )
 
         ask = self.state.workers.ask
         ask(
             "heat map",
-            lambda: overview.slots_by_role(project, lemma, verb_class, layer) if is_known else {},
+            lambda: (
+                overview.slots_by_role(project, lemma, verb_class, layer.name) if is_known else {}
+            ),
             done,
         )
         if asked is None:
@@ -165,4 +170,4 @@ class OverviewPane(Pane):
             self.state.search_wanted.emit(query)
 
     def _search(self, spot: tuple[str, str]) -> None:
-        self._open(search.query_for(**self._scope, slot=spot[0], **{self._layer: spot[1]}))
+        self._open(search.query_for(**self._scope, slot=spot[0], **{self._layer.name: spot[1]}))

@@ -12,10 +12,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication
 
-from thetamap.core.records import Predicate
+from thetamap.core.records import Predicate, overlap
 from thetamap.gui.panes.words import Setting, marked, tag_of
 from thetamap.gui.state import State
-from thetamap.gui.state.passage import Selection, overlaps
+from thetamap.gui.state.passage import Selection
 from thetamap.gui.widgets import runs, theme
 from thetamap.gui.widgets.controls import paint_hint
 from thetamap.gui.widgets.runs import Run
@@ -157,7 +157,7 @@ def _paint(painter: QPainter, setting: Setting, selection: Selection, has_focus:
             runs.paint(painter, [tag], area)
 
     for item in marked(verb) if verb else ():
-        tag, boxes = tag_of(item), setting.boxes(passage.span_of(item))
+        tag, boxes = tag_of(passage.scheme, item), setting.boxes(passage.span_of(item))
         is_verb = isinstance(item, Predicate)
         for box in boxes:
             area = box.adjusted(-2, 0, 2, 0)
@@ -170,7 +170,7 @@ def _paint(painter: QPainter, setting: Setting, selection: Selection, has_focus:
         write_tag(tag, boxes)
     for other in passage.verbs:
         if other is not verb:
-            faint = Run(tag_of(other).text, "small", "muted")
+            faint = Run(tag_of(passage.scheme, other).text, "small", "muted")
             write_tag(faint, setting.boxes(passage.span_of(other)))
     painter.setPen(QPen(theme.colour("accent"), 2 if has_focus else 1.2))
     painter.setBrush(theme.colour("accent", 0.12 if selection.words else 0))
@@ -180,6 +180,6 @@ def _paint(painter: QPainter, setting: Setting, selection: Selection, has_focus:
     baseline = theme.metrics(setting.font).ascent()
     for word in setting.words:
         painter.setFont(theme.font(word.font))
-        is_dim = word.is_markup or any(overlaps(span, word.span) for span in rejected)
+        is_dim = word.is_markup or any(overlap(span, word.span) for span in rejected)
         painter.setPen(theme.colour("faint" if word.is_markup else "muted" if is_dim else "text"))
         painter.drawText(word.area.topLeft() + QPointF(0, baseline), word.text)

@@ -62,7 +62,7 @@ def _row(found: similar.Similar) -> Row[Place]:
         for run in (role_chip(name), SPACE)
     ]
     labels = "\n".join(
-        f"{each.slot} {each.filler}: {each.propbank.value or '–'} {each.role.value or ''}"
+        f"{each.slot} {each.filler}: {' '.join(e.value or '–' for e in each.labels().values())}"
         for each in verb.arguments
     )
     source = muted(f"  {verb.verb_class.source or ''}", "small")

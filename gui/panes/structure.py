@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from thetamap.core.schemes import ancora
 from thetamap.core.syntax import Syntax
 from thetamap.gui.panes.graph.mrs import variable_run
 from thetamap.gui.panes.pane import Pane
 from thetamap.gui.state import State
+from thetamap.gui.state.labels import main_label
 from thetamap.gui.state.passage import Passage, Selection, is_word
 from thetamap.gui.widgets import theme
 from thetamap.gui.widgets.controls import column
-from thetamap.gui.widgets.runs import SPACE, Run, meaning, muted
+from thetamap.gui.widgets.runs import SPACE, Run, muted
 from thetamap.gui.widgets.table import Column, Row, Table, cell
 
 _EPS = (
@@ -70,7 +72,7 @@ class StructurePane(Pane):
 def _eps(passage: Passage, selection: Selection) -> Iterator[Row[Node]]:
     verb = passage.verb_of(selection)
     roles = {
-        node: argument.role.value or argument.propbank.value
+        node: main_label(argument).value
         for argument in (verb.arguments if verb else ())
         for node in (argument.node, argument.via)
     }
@@ -109,7 +111,7 @@ def _siblings(passage: Passage, syntax: Syntax) -> Iterator[Row[Node]]:
     for at, verb in enumerate(passage.verbs):
         if not (clause := syntax.clause_of(verb.node)):
             continue
-        roles = {argument.node: argument.role.value for argument in verb.arguments}
+        roles = {argument.node: main_label(argument).value for argument in verb.arguments}
         group = " ".join(syntax.tokens[token].form for token in clause.group)
         heading = cell(Run("verb", "strong")), cell(muted(syntax.tokens[clause.verb].tag))
         yield Row(
@@ -119,7 +121,9 @@ def _siblings(passage: Passage, syntax: Syntax) -> Iterator[Row[Node]]:
             ink = theme.role_ink(roles[sibling.head]) if sibling.head in roles else "muted"
             cells = (
                 cell(
-                    "  ", Run(sibling.function or "–", "strong", ink), tip=meaning(sibling.function)
+                    "  ",
+                    Run(sibling.function or "–", "strong", ink),
+                    tip=ancora.describe(sibling.function),
                 ),
                 cell(muted(f"{sibling.category} {sibling.preposition}")),
                 cell(syntax.tokens[sibling.head].lemma),

@@ -5,6 +5,7 @@ from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
 from thetamap.gui.state import State
+from thetamap.gui.state.labels import LOOKUP_LANGUAGE
 from thetamap.gui.widgets import theme
 
 
@@ -30,5 +31,5 @@ class VerbBox(QLineEdit):
         if (project := self.state.project) and not self._verbs.rowCount():
             show = self._verbs.setStringList
             self.state.workers.ask(
-                f"verbs {id(self)}", lambda: project.engine.labeller("en").verbs(), show
+                f"verbs {id(self)}", lambda: project.engine.labeller(LOOKUP_LANGUAGE).verbs(), show
             )

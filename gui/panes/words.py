@@ -8,10 +8,12 @@ from itertools import groupby, pairwise
 from PySide6.QtCore import QRectF
 
 from thetamap.core.records import Argument, Predicate, Span
+from thetamap.core.schemes import Scheme
 from thetamap.core.tokens import markup_spans
+from thetamap.gui.state.labels import is_overruled, main_layer
 from thetamap.gui.state.passage import Passage, covers
 from thetamap.gui.widgets import theme
-from thetamap.gui.widgets.runs import UNCERTAIN, Run, is_disputed
+from thetamap.gui.widgets.runs import UNCERTAIN, Run
 from thetamap.gui.widgets.theme import FontName
 
 
@@ -43,17 +45,14 @@ def marked(verb: Predicate) -> list[Predicate | Argument]:
     return [] if verb.status == "rejected" else [verb, *verb.arguments]
 
 
-def tag_of(item: Predicate | Argument) -> Run:
+def tag_of(scheme: Scheme, item: Predicate | Argument) -> Run:
     """What is written under a verb or a phrase. "?" marks doubt, and "≠" a disagreement."""
-    if isinstance(item, Argument):
-        # AnCora's modifiers have roles; PropBank's are told apart by the label alone.
-        label = item.role if item.role.value else item.propbank
-        text, ink = label.value or "", theme.role_ink(label.value)
-    elif item.status == "rejected":
+    if isinstance(item, Predicate) and item.status == "rejected":
         return Run("", "tag")
-    else:
-        label, text, ink = item.verb_class, item.verb_class.value or "", "text"
-    if text and is_disputed(label):
+    layer, label = scheme[name := main_layer(item)], item.label(name)
+    text = label.value or ""
+    ink = "text" if layer.on == "verb" else theme.role_ink(label.value, layer)
+    if text and is_overruled(layer, label):
         text += " ≠"
     elif text and label.source == "model" and (label.probability or 1) < UNCERTAIN:
         text += "?"
@@ -73,7 +72,9 @@ class Setting:
         self.height = 0.0
         for verb in passage.verbs:
             for item in marked(verb):
-                self._make_room(self.within(passage.span_of(item)), tag_of(item).width + 4)
+                self._make_room(
+                    self.within(passage.span_of(item)), tag_of(passage.scheme, item).width + 4
+                )
 
     def within(self, span: Span | None) -> list[Word]:
         start, end = span or (0, 0)

@@ -14,6 +14,7 @@ from thetamap.core.progress import Progress, silent
 from thetamap.core.project import MissingModel, Place, Project, Step
 from thetamap.core.records import Argument, Predicate
 from thetamap.gui.state.events import Event, EventLoop, Timer
+from thetamap.gui.state.labels import MAIN_LAYERS
 from thetamap.gui.state.passage import Passage, Selection
 from thetamap.gui.state.workers import Workers
 
@@ -68,6 +69,11 @@ class State:
     @property
     def argument(self) -> Argument | None:
         return self.passage.argument_of(self.selection) if self.passage else None
+
+    @property
+    def main_layer(self) -> str:
+        """Of the selected argument, or else of the verb."""
+        return MAIN_LAYERS["verb" if self.argument is None else "argument"]
 
     @property
     def place(self) -> Place | None:

@@ -5,7 +5,8 @@ from functools import cached_property
 
 from thetamap.core.errors import InputError
 from thetamap.core.graph import EP, Graph, read_mrs, split_predicate
-from thetamap.core.records import Argument, Parse, Predicate, Sentence, Span
+from thetamap.core.records import Argument, Parse, Predicate, Sentence, Span, overlap
+from thetamap.core.schemes import scheme_of
 
 
 @dataclass(frozen=True)
@@ -25,10 +26,6 @@ def covers(outer: Span | None, inner: Span | None) -> bool:
     return bool(outer and inner and outer[0] <= inner[0] and inner[1] <= outer[1])
 
 
-def overlaps(one: Span | None, other: Span | None) -> bool:
-    return bool(one and other and one[0] < other[1] and other[0] < one[1])
-
-
 def is_word(ep: EP) -> bool:
     """Whether it stands for a word, and was not supplied by the grammar."""
     return ep.predicate.startswith("_") or bool(ep.constant) or ep.predicate == "pron"
@@ -42,7 +39,7 @@ class Passage:
     """Where the input has no text or no offsets, lemmas stand in for its words."""
 
     def __init__(self, sentence: Sentence, reading: int = 0) -> None:
-        self.sentence = sentence
+        self.sentence, self.scheme = sentence, scheme_of(sentence.language)
         self.reading = reading if reading < len(sentence.parses) else 0
         self.parse = sentence.parses[self.reading] if sentence.parses else Parse("")
         self.verbs = self.parse.predicates
@@ -141,7 +138,7 @@ class Passage:
             if (span := self.span_of(argument)) and covers(span, words)
         }
         argument = min(holders, key=holders.__getitem__, default=None)
-        nodes = [at for at, span in enumerate(self.spans) if overlaps(span, words)]
+        nodes = [at for at, span in enumerate(self.spans) if overlap(span, words)]
         node = min(nodes, key=self._abstractness, default=None)
         return self._with_node(Selection(now.verb, argument, words=words), node)
 

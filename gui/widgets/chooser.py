@@ -34,12 +34,14 @@ class Chooser(QFrame, Generic[T]):
         prompt: str,
         options: Sequence[Option[T]],
         chosen: Callable[[T], object],
+        any_text: Callable[[str], Option[T]] | None = None,
     ) -> None:
+        """`any_text` makes an option of what is typed, where the list is open-ended."""
         super().__init__(parent, Qt.WindowType.Popup)
         self.setObjectName("popup")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._window = parent.window()
-        self._options, self._chosen = options, chosen
+        self._options, self._chosen, self._any_text = options, chosen, any_text
         self.filter = QLineEdit(placeholderText=f"{prompt}: press 1–9, or type")
         self.table: Table[Option[T]] = Table(prompt, _COLUMNS, "Nothing has that name.")
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -66,6 +68,8 @@ class Chooser(QFrame, Generic[T]):
         # "theme" should find Theme before Co-Theme, and otherwise the ranking stands.
         found.sort(key=lambda each: not each.name.text.casefold().startswith(wanted))
         found.sort(key=lambda each: each.name.text.casefold() != wanted)
+        if self._any_text and wanted and all(e.name.text != typed.strip() for e in found):
+            found.insert(0, self._any_text(typed))
 
         def make(at: int) -> Row[Option[T]]:
             option = found[at]

@@ -7,8 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from thetamap.core.records import Label
-from thetamap.core.schemes import SCHEMES, ancora
-from thetamap.core.schemes.propbank import MODIFIERS
+from thetamap.core.schemes import Layer
 from thetamap.gui.widgets import theme
 from thetamap.gui.widgets.theme import FontName
 
@@ -54,19 +53,20 @@ def badge(text: str, ink: str = "muted") -> Run:
     return Run(text, "small", ink, chip=True)
 
 
-def role_chip(name: str | None) -> Run:
-    return Run(name, "tag", theme.role_ink(name), chip=True) if name else Run("–", ink="faint")
+def role_chip(name: str | None, layer: Layer | None = None) -> Run:
+    if not name:
+        return Run("–", ink="faint")
+    return Run(name, "tag", theme.role_ink(name, layer), chip=True)
+
+
+def label_run(layer: Layer, value: str | None, font: FontName = "text") -> Run:
+    """An argument's label is a coloured chip. A verb's is plain text in `font`."""
+    return Run(value, font) if value and layer.on == "verb" else role_chip(value, layer)
 
 
 def status_mark(status: str) -> Run:
     glyph, ink = _STATUS_MARKS.get(status, ("·", "faint"))
     return Run(glyph, "strong", ink)
-
-
-def meaning(name: str | None) -> str:
-    """What one of PropBank's modifiers, or of AnCora's abbreviations, stands for."""
-
-    return MODIFIERS.get(name, "") or ancora.describe(name) if name else ""
 
 
 def percent(probability: float | None) -> str:
@@ -80,16 +80,6 @@ def percent(probability: float | None) -> str:
     if 0.995 <= probability < 1 - 1e-9:
         return ">99%"
     return "<1%" if 0 < probability < 0.005 else f"{probability:.0%}"
-
-
-def is_disputed(label: Label) -> bool:
-    """Whether the annotation is what is shown, and the model says otherwise."""
-    return label.source == "gold" and disagrees(label)
-
-
-def disagrees(label: Label) -> bool:
-    """Whether prediction and annotation differ by every scheme's rule for classes."""
-    return all(scheme["class"].disagrees(label) for scheme in SCHEMES.values())
 
 
 def describe(label: Label) -> str:

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPalette
 from PySide6.QtWidgets import QApplication
 
+from thetamap.core.schemes import Layer
 from thetamap.core.schemes.colours import role_colour
 
 FontName = Literal[
@@ -124,9 +125,11 @@ def on_paper() -> Iterator[None]:
         _dark = before
 
 
-def role_ink(name: str | None) -> str:
-    """The name under which `colour` knows a role's colour."""
-    return f"role:{name or ''}"
+@lru_cache(1024)
+def role_ink(name: str | None, layer: Layer | None = None) -> str:
+    """The colour of a label, in the form that `colour` takes: light and dark, as "#… #…"."""
+    colour_of = layer.colour if layer else role_colour
+    return f"{colour_of(name, False)} {colour_of(name, True)}"
 
 
 def colour(ink: str, opacity: float = 1.0) -> QColor:
@@ -135,8 +138,7 @@ def colour(ink: str, opacity: float = 1.0) -> QColor:
 
 @cache
 def _colour(ink: str, opacity: float, dark: bool) -> QColor:
-    is_role = ink.startswith("role:")
-    made = QColor(role_colour(ink.removeprefix("role:"), dark) if is_role else _COLOURS[ink][dark])
+    made = QColor((_COLOURS.get(ink) or ink.split())[dark])
     made.setAlphaF(opacity)
     return made
 

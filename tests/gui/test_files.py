@@ -11,7 +11,7 @@ from PySide6.QtGui import QDropEvent
 
 from thetamap.core.project import save
 from thetamap.gui import libraries
-from thetamap.gui.commands.menus import MENUS
+from thetamap.gui.commands.menus import menus
 from thetamap.gui.state import preferences
 
 ANNOTATION = """\
@@ -251,7 +251,7 @@ def test_long_work_shows_progress_and_is_cancelled(user):
 
 
 def test_no_key_has_two_meanings_and_the_sheet_opens(user):
-    keys = [key for menu in MENUS.values() for command in menu if command for key in command.keys]
+    keys = [key for menu in menus().values() for command in menu if command for key in command.keys]
     assert len(keys) == len(set(keys))
     user.press("F1")
     assert user.dialog.windowTitle() == "Keyboard shortcuts"

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from thetamap.core.errors import InputError
+from thetamap.gui.state.labels import main_label
 from thetamap.gui.state.passage import Passage, Selection, is_word
 from thetamap.gui.widgets import runs, theme
 from thetamap.gui.widgets.canvas import Drawing, Spot, paint_arrowhead
@@ -75,7 +76,7 @@ class DmrsDrawing(Drawing):
         roles = {}
         for at, verb in enumerate(self._passage.verbs):
             for argument in verb.arguments if verb.status != "rejected" else ():
-                if name := argument.role.value or argument.propbank.value:
+                if name := main_label(argument).value:
                     key = (
                         (verb.node, argument.slot)
                         if argument.via is None

@@ -7,6 +7,7 @@ from thetamap.core.pipeline import readings
 from thetamap.core.pipeline.readings import Decision
 from thetamap.core.records import Argument, Label, Parse, Predicate, Sentence
 from thetamap.gui.panes.heading import PARSERS
+from thetamap.gui.state.labels import main_label
 from thetamap.gui.state.passage import Passage
 from thetamap.gui.widgets import theme
 from thetamap.gui.widgets.runs import SPACE, Run, muted, percent
@@ -54,7 +55,8 @@ def ranked_rows(sentence: Sentence, groups: Sequence[Sequence[int]]) -> Iterator
                 word = _head_word(sentence, argument)
                 roles += [Run(f"without {word}", "italic", "muted", lit=True), Run("    ")]
             tip = "\n".join(
-                f"{each.slot} {each.filler}: {_name(each) or '–'}" for each in verb.arguments
+                f"{each.slot} {each.filler}: {main_label(each).value or '–'}"
+                for each in verb.arguments
             )
             labels = Cell(tuple(_class(verb, (at, None) in differing)), tip, below=tuple(roles))
             yield Row((group[0], at), (*head, labels), ground)
@@ -122,10 +124,6 @@ def _links(passage: Passage) -> list[str]:
     ]
 
 
-def _name(argument: Argument) -> str | None:
-    return argument.role.value or argument.propbank.value
-
-
 def _class(verb: Predicate, differs: bool) -> list[Run]:
     name = Run(verb.verb_class.value or "no class", lit=differs)
     return [Run(f"{verb.lemma}  ", "strong"), name, _certainty(verb.verb_class)]
@@ -135,7 +133,9 @@ def _lacked(verb: Predicate, other: Parse) -> list[Argument]:
     """The labelled arguments that another reading gives the same verb, and this one does not."""
     heads = {each.head for each in verb.arguments}
     twins = (each for each in other.predicates if each.span and each.span == verb.span)
-    return [a for twin in twins for a in twin.arguments if _name(a) and a.head not in heads]
+    return [
+        a for twin in twins for a in twin.arguments if main_label(a).value and a.head not in heads
+    ]
 
 
 def _head_word(sentence: Sentence, argument: Argument) -> str:
@@ -144,7 +144,7 @@ def _head_word(sentence: Sentence, argument: Argument) -> str:
 
 
 def _role(argument: Argument, differs: bool, words: str) -> list[Run]:
-    label = argument.role if argument.role.value else argument.propbank
+    label = main_label(argument)
     name = Run(label.value or "–", "tag", theme.role_ink(label.value))
     return [Run(words, lit=differs), Run(" " * (1 + differs)), name, _certainty(label)]
 

@@ -8,9 +8,19 @@ from thetamap.core.project.storage import index
 from thetamap.core.schemes import layer_called
 from thetamap.gui.panes.heading import origin_of
 from thetamap.gui.panes.words import without_markup
+from thetamap.gui.state.labels import main_label
 from thetamap.gui.state.results import Results
 from thetamap.gui.widgets import theme
-from thetamap.gui.widgets.runs import SPACE, UNCERTAIN, Run, muted, percent, role_chip, status_mark
+from thetamap.gui.widgets.runs import (
+    SPACE,
+    UNCERTAIN,
+    Run,
+    label_run,
+    muted,
+    percent,
+    role_chip,
+    status_mark,
+)
 from thetamap.gui.widgets.table import Cell, Column, Row
 
 SENTENCES = (Column("", 3), Column("", 20, 1), Column("", 6))
@@ -40,7 +50,7 @@ def _row(project: Project, results: Results, at: int) -> Row[int]:
     elif results.kind == "queue" and line.predicate and (layer := results.questions[at].layer):
         label = edits.label_of(line.predicate, line.argument, layer)
         value = label.value or "none"
-        name = Run(value, "tag") if layer == "class" else role_chip(value)
+        name = label_run(layer_called(layer), value, "tag")
         labels = (name, muted(f" {layer_called(layer).title}", "small"))
         certainty = label.probability if label.user is None else None
         status = status if label.user is None else "accepted"
@@ -62,7 +72,7 @@ def _sentence_cells(row: index.Row) -> tuple[Cell, ...]:
 
 def _labels(line: search.Line) -> Iterator[Run]:
     if line.argument:
-        yield from (role_chip(line.role or line.propbank), muted(f" {line.lemma}", "small"))
+        yield from (role_chip(main_label(line.argument).value), muted(f" {line.lemma}", "small"))
     for each in line.predicate.arguments if line.predicate and not line.argument else ():
         if each.role.value:
             yield from (Run(each.role.value, "tag", theme.role_ink(each.role.value)), SPACE)

@@ -1,5 +1,7 @@
 """Paints a cell's runs."""
 
+from collections.abc import Container
+
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
@@ -16,7 +18,7 @@ class CellDelegate(QStyledItemDelegate):
     def __init__(self, model: RowModel) -> None:
         super().__init__(model)
         self._model = model
-        self.editable: tuple[int, ...] = ()
+        self.editable: Container[int] = ()
         """The columns in which the current cell is framed, since Enter changes it."""
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
