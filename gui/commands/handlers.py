@@ -11,7 +11,7 @@ from thetamap.gui.commands.actions import keys_by_menu
 from thetamap.gui.commands.corrections import Corrections
 from thetamap.gui.dialogs.changes import BulkDialog
 from thetamap.gui.dialogs.help import AboutDialog, ShortcutsDialog
-from thetamap.gui.dialogs.settings import SettingsDialog
+from thetamap.gui.dialogs.settings import SettingsDialog, changes_labels
 from thetamap.gui.dialogs.train import TrainDialog
 from thetamap.gui.panes.workspace import TABS, Workspace
 from thetamap.gui.state import State, preferences
@@ -87,8 +87,7 @@ def _settings(window: QWidget, documents: Documents) -> None:
     def apply() -> None:
         now, project = preferences.load(), documents.state.project
         theme.apply(now.appearance)
-        labelling = [(s.model, s.steps, s.seed, s.class_given) for s in (before, now)]
-        if project and len(project) and labelling[0] != labelling[1]:
+        if project and len(project) and changes_labels(before.labelling, now.labelling):
             message = "The open project still has the labels of the earlier settings."
             documents.state.offered.emit(message, "Label it again", documents.relabel)
 

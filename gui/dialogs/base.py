@@ -71,8 +71,20 @@ class Form(QWidget):
         self.rows = QFormLayout(self)
         self.rows.setContentsMargins(0, 0, 0, 0)
         self.rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        for each in rows:
-            self.rows.addRow(*(each if isinstance(each, tuple) else ("", each)))
+        titled = [each if isinstance(each, tuple) else ("", each) for each in rows]
+        taken = {title.partition("&")[2][:1].lower() for title, _ in titled}
+        for title, field in titled:
+            self.rows.addRow(title if "&" in title else _with_alt_key(title, taken), field)
+
+
+def _with_alt_key(title: str, taken: set[str]) -> str:
+    """Mark a letter that is still free, if possible the first of a word."""
+    free = [at for at, each in enumerate(title) if each.isalpha() and each.lower() not in taken]
+    if not free:
+        return title
+    at = min(free, key=lambda at: at > 0 and title[at - 1] != " ")
+    taken.add(title[at].lower())
+    return f"{title[:at]}&{title[at:]}"
 
 
 def choice(options: Mapping[str, object], current: object = None) -> QComboBox:
@@ -84,9 +96,10 @@ def choice(options: Mapping[str, object], current: object = None) -> QComboBox:
     return made
 
 
-def number(value: int, least: int, most: int, special: str = "", step: int = 1) -> QSpinBox:
+def number(value: int, least: int, most: int, special: str = "") -> QSpinBox:
     """`special` is shown in place of the least value."""
-    made = QSpinBox(minimum=least, maximum=most, singleStep=step)
+    made = QSpinBox(minimum=least, maximum=most)
+    made.setStepType(QSpinBox.StepType.AdaptiveDecimalStepType)
     made.setSpecialValueText(special)
     made.setValue(value)
     return made

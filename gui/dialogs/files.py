@@ -128,10 +128,6 @@ class PathField(QWidget):
     def path(self) -> Path | None:
         return next(iter(self.paths), None)
 
-    @property
-    def text(self) -> str:
-        return os.pathsep.join(str(path.absolute()) for path in self.paths)
-
     def _choose(self) -> None:
         if self._mode == "save":
             path = to_save(self, self._title, "my.model", ANY)

@@ -1,37 +1,74 @@
 """Settings: the model, the parser, inference, and the look."""
 
+import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox, QWidget
 
 from thetamap.core.errors import InputError
+from thetamap.core.settings import SETTINGS, Setting, Settings
 from thetamap.gui.dialogs.base import Dialog, Form, choice, number
 from thetamap.gui.dialogs.files import PathField
 from thetamap.gui.state import preferences
 from thetamap.gui.widgets.controls import checkbox
 
 _APPEARANCES = {"Follow the system": "system", "Light": "light", "Dark": "dark"}
+_ACE = [name for name in SETTINGS if name.startswith("ace_")]
+_PARSING = ["parser", *_ACE]
 
 
-class InferenceFields:
-    """How a network answers. Both the settings and the Train dialog ask."""
+class SettingFields(dict[str, Any]):
+    """A widget for each of these settings, by name, which starts at the user's present value."""
 
-    def __init__(self) -> None:
-        now = preferences.load()
-        self.steps = number(now.steps, 0, 1_000_000, "None: exact inference", step=1000)
-        self.seed = number(now.seed, 0, 2**31 - 1)
-        self.class_given = checkbox("Class given: observe annotated classes", now.class_given)
-        self.fields = self.steps, self.seed, self.class_given
-        self.rows = ("MCMC &steps", self.steps), ("MCMC see&d", self.seed), self.class_given
-        self.seed.setEnabled(now.steps > 0)
-        self.steps.valueChanged.connect(lambda steps: self.seed.setEnabled(steps > 0))
+    def __init__(self, names: Iterable[str]) -> None:
+        now = preferences.load().labelling
+        super().__init__((name, _field(SETTINGS[name], getattr(now, name))) for name in names)
+        for name, field in self.items():
+            field.setToolTip(SETTINGS[name].help)
+        self["seed"].setEnabled(now.steps is not None)
+        self["steps"].valueChanged.connect(lambda steps: self["seed"].setEnabled(steps > 0))
 
-    @property
-    def values(self) -> dict[str, object]:
-        given = self.class_given.isChecked()
-        return {"steps": self.steps.value(), "seed": self.seed.value(), "class_given": given}
+    def rows(self, names: Iterable[str]) -> list[tuple[str, QWidget] | QWidget]:
+        return [
+            self[e] if SETTINGS[e].kind is bool else (SETTINGS[e].title, self[e]) for e in names
+        ]
+
+    def chosen(self) -> dict[str, Any]:
+        return {name: _value(SETTINGS[name], field) for name, field in self.items()}
+
+
+def _field(setting: Setting, value: Any) -> QWidget:
+    if setting.kind is bool:
+        return checkbox(setting.title, value)
+    if setting.kind is int:
+        # The number below the least stands for "not set".
+        least = (setting.minimum or 0) - bool(setting.unset)
+        return number(least if value is None else value, least, 2**31 - 1, setting.unset)
+    if setting.kind is Path or setting.placeholder == "PATH":
+        return PathField(setting.title, str(value or ""), setting.unset)
+    return QLineEdit(value)
+
+
+def _value(setting: Setting, field: QCheckBox | QSpinBox | QLineEdit | PathField) -> object:
+    if isinstance(field, QCheckBox):
+        return field.isChecked()
+    if isinstance(field, QSpinBox):
+        return None if setting.unset and field.value() == field.minimum() else field.value()
+    if isinstance(field, QLineEdit):
+        return field.text().strip() or setting.default
+    if field.path is None:
+        return setting.default
+    is_program = setting.kind is str and os.sep not in field.edit.text()  # Found on the PATH.
+    return setting.kind(field.path if is_program else field.path.absolute())
+
+
+def changes_labels(before: Settings, now: Settings) -> bool:
+    """Whether the readings that a project has would be labelled otherwise."""
+    names = SETTINGS.keys() - {"readings", *_PARSING}
+    return any(getattr(before, name) != getattr(now, name) for name in names)
 
 
 class SettingsDialog(Dialog):
@@ -42,61 +79,42 @@ class SettingsDialog(Dialog):
         )
         super().__init__(parent, "Settings", "Save", introduction)
         now = preferences.load()
-        self.model = PathField("Model", now.model, "The models that come with thetamap")
-        self.parser = choice({"Built in": False, "ACE": True}, now.use_ace)
-        self.grammar = PathField("ACE grammar image", now.ace_grammar, "erg.dat")
-        self.executable = PathField("ACE program", now.ace_executable)
-        self.seconds = number(now.ace_seconds, 1, 3600, step=10)
-        self.megabytes = number(now.ace_megabytes, 100, 1_000_000, step=500)
-        self.readings = number(now.readings, 1, 50)
-        self.corpus_readings = number(now.corpus_readings, 0, 50, "All stored, or one if parsed")
-        self.lines = checkbox("Plain text has exactly one sentence per line", checked=now.lines)
-        self.inference = InferenceFields()
+        self.fields = SettingFields(SETTINGS)
+        self.use_ace = choice({"The built-in parser": False, "ACE": True}, now.use_ace)
+        self.typed_readings = number(now.typed_readings, 1, 50)
+        self.lines = checkbox("Plain text has exactly one sentence per line", now.lines)
         self.appearance = choice(_APPEARANCES, now.appearance)
-        self.lay_out(
-            Form(
-                ("&Model", self.model),
-                ("&Parser", self.parser),
-                ("ACE &grammar image", self.grammar),
-                ("ACE p&rogram", self.executable),
-                ("ACE’s sec&onds for a sentence", self.seconds),
-                ("ACE’s mega&bytes", self.megabytes),
-                ("Readings of a &typed sentence", self.readings),
-                ("Readings in a &corpus", self.corpus_readings),
-                self.lines,
-                *self.inference.rows,
-                ("&Appearance", self.appearance),
-            ),
-            width=80,
+        form = Form(
+            *self.fields.rows(e for e in SETTINGS if e not in ("readings", *_PARSING)),
+            ("Parse with", self.use_ace),
+            *self.fields.rows(_PARSING),
+            ("Readings in a corpus", self.fields["readings"]),
+            ("Readings of a typed sentence", self.typed_readings),
+            self.lines,
+            ("Appearance", self.appearance),
         )
-        self.parser.currentIndexChanged.connect(self._enable)
-        self._enable()
+        self.lay_out(form, width=80)
+        self.use_ace.currentIndexChanged.connect(self._enable_parser_fields)
+        self._enable_parser_fields()
 
-    def _enable(self) -> None:
-        for field in (self.grammar, self.executable, self.seconds, self.megabytes):
-            field.setEnabled(self.parser.currentData())
+    def _enable_parser_fields(self) -> None:
+        for name in _PARSING:
+            self.fields[name].setEnabled((name in _ACE) == self.use_ace.currentData())
 
     def submit(self) -> None:
-        use_ace, program = self.parser.currentData(), self.executable.edit.text().strip() or "ace"
-        if use_ace and not self.grammar.paths:
-            raise InputError("ACE needs a grammar image, such as erg.dat.")
-        for path in self.model.paths + self.grammar.paths * use_ace:
-            if not path.is_file():
+        use_ace, chosen = self.use_ace.currentData(), Settings(**self.fields.chosen())
+        for name, path in vars(chosen).items():
+            if isinstance(path, Path) and self.fields[name].isEnabled() and not path.is_file():
                 raise InputError("no such file", path)
-        program = str(Path(program).expanduser()) if program.startswith("~") else program
-        if use_ace and not shutil.which(program):
-            raise InputError("no such program, or it is not executable", program)
+        if use_ace and not chosen.ace_grammar:
+            raise InputError("ACE needs a grammar image, such as erg.dat.")
+        if use_ace and not shutil.which(chosen.ace_executable):
+            raise InputError("no such program, or it is not executable", chosen.ace_executable)
         preferences.update(
-            model=self.model.text,
+            labelling=chosen,
             use_ace=use_ace,
-            ace_grammar=self.grammar.text,
-            ace_executable=program,
-            ace_seconds=self.seconds.value(),
-            ace_megabytes=self.megabytes.value(),
-            readings=self.readings.value(),
-            corpus_readings=self.corpus_readings.value(),
+            typed_readings=self.typed_readings.value(),
             lines=self.lines.isChecked(),
-            **self.inference.values,
             appearance=self.appearance.currentData(),
         )
 
@@ -111,7 +129,7 @@ class ModelDialog(Dialog):
         )
         super().__init__(parent, "Choose a model", "Use it", introduction)
         self._use = use
-        self.model = PathField("Model", hint="The models that come with thetamap")
+        self.model = PathField("Model", hint=SETTINGS["model"].unset)
         self.lay_out(self.model)
 
     def submit(self) -> None:

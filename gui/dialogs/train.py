@@ -1,6 +1,7 @@
 """Training a model of one's own."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from thetamap.core.errors import InputError
 from thetamap.core.progress import Progress
 from thetamap.gui.dialogs.base import Dialog, Form, choice
 from thetamap.gui.dialogs.files import PathField, may_lose, may_replace, risk_of
-from thetamap.gui.dialogs.settings import InferenceFields
+from thetamap.gui.dialogs.settings import SettingFields
 from thetamap.gui.state import State, preferences, training
 from thetamap.gui.state.child import make_in_child
 from thetamap.gui.state.workers import Workers
@@ -60,7 +61,7 @@ class TrainDialog(Dialog):
         self.class_edges = checkbox("Edges between class and features, for class inference")
         self.extend = choice(_STARTS)
         self.wordnet = PathField("WordNet", hint="Optional: nltk’s data folder", mode="folder")
-        self.inference = InferenceFields()
+        self.inference = SettingFields(["steps", "seed", "class_given"])
         self.learner, self.pool = choice(_TREEBANK_LEARNERS), choice(_TREEBANK_FEATURES)
         self.hold_out = choice(_HELD_OUT)
         self.lexicon = PathField("Verb lexicon", hint="Optional: AnCora-Verb")
@@ -78,7 +79,7 @@ class TrainDialog(Dialog):
             ("La&bels", self.labels),
             self.class_node,
             self.class_edges,
-            *self.inference.rows,
+            *self.inference.rows(self.inference),
             ("L&earner", self.learner),
             ("Feat&ures", self.pool),
             ("&Hold out", self.hold_out),
@@ -101,7 +102,7 @@ class TrainDialog(Dialog):
             ((self.extend,), model in (None, "default")),
             ((self.wordnet,), model == "default"),
             (published, model in ("ML", "SEM")),
-            (self.inference.fields, model not in (None, "memory")),
+            (self.inference.values(), model not in (None, "memory")),
             ((self.learner, self.pool, self.hold_out, self.lexicon), model is None),
         ):
             for field in fields:
@@ -160,7 +161,7 @@ class TrainDialog(Dialog):
         self.adjustSize()
 
     def _finish(self, model: Path, report: training.Report) -> None:
-        settings = self.inference.values | {"model": str(model)}
+        settings = self.inference.chosen() | {"model": model}
         TrainedDialog(self._window, settings, report, self._use).show()
         self.accept()
 
@@ -185,5 +186,5 @@ class TrainedDialog(Dialog):
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
 
     def submit(self) -> None:
-        preferences.update(**self._settings)
+        preferences.update(labelling=replace(preferences.load().labelling, **self._settings))
         self._use()

@@ -1,16 +1,18 @@
 """What the window remembers between runs: one small JSON file in the user's data folder."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from thetamap.core.errors import ThetamapError
 from thetamap.core.files import replacing
 from thetamap.core.project.storage import drafts
-from thetamap.core.settings import Settings
+from thetamap.core.settings import SETTINGS, Settings
 
-VERSION = 1
+VERSION = 2
 
 
 class Visit(msgspec.Struct, frozen=True):
@@ -24,20 +26,10 @@ class Visit(msgspec.Struct, frozen=True):
 class Preferences(msgspec.Struct, frozen=True):
     version: int = VERSION
     appearance: str = "system"
-    model: str = ""
+    labelling: Settings = Settings()
     use_ace: bool = False
-    ace_grammar: str = ""
-    ace_executable: str = "ace"
-    ace_seconds: int = Settings.ace_seconds
-    ace_megabytes: int = Settings.ace_megabytes
-    readings: int = 10
-    """Of a typed sentence."""
-    corpus_readings: int = 0
-    """Of a corpus's sentences; 0 for all that are stored, and one from a parser."""
-    steps: int = 0
-    """Of MCMC; 0 for exact inference."""
-    seed: int = 0
-    class_given: bool = False
+    """ACE's settings are kept while the built-in parser is in use."""
+    typed_readings: int = 10
     lines: bool = False
     folder: str = ""
     recent: tuple[str, ...] = ()
@@ -45,26 +37,28 @@ class Preferences(msgspec.Struct, frozen=True):
     layout: dict[str, bytes] = {}
 
     def settings(self, typed: bool = False) -> Settings:
-        return Settings(
-            model=Path(self.model) if self.model else None,
-            readings=self.readings if typed else self.corpus_readings or None,
-            ace_grammar=Path(self.ace_grammar) if self.use_ace and self.ace_grammar else None,
-            ace_executable=self.ace_executable or "ace",
-            ace_seconds=self.ace_seconds,
-            ace_megabytes=self.ace_megabytes,
-            steps=self.steps or None,
-            seed=self.seed,
-            class_given=self.class_given,
-        )
+        """For a corpus, or for a typed sentence."""
+        chosen = self.labelling if self.use_ace else replace(self.labelling, ace_grammar=None)
+        return replace(chosen, readings=self.typed_readings) if typed else chosen
 
 
 def load() -> Preferences:
-    """The defaults, if the file is missing, damaged, or of another version."""
-    with suppress(OSError, msgspec.DecodeError):
-        stored = msgspec.json.decode(_path().read_bytes(), type=Preferences)
-        if stored.version == VERSION:
-            return stored
+    """The defaults, if the file is missing, damaged, or of a later version."""
+    with suppress(OSError, msgspec.DecodeError, ThetamapError):
+        stored = msgspec.json.decode(_path().read_bytes(), type=dict)
+        if stored.get("version") == 1:
+            stored = _from_version_1(stored)
+        if stored.get("version") == VERSION:
+            return msgspec.convert(stored, Preferences, dec_hook=lambda kind, text: kind(text))
     return Preferences()
+
+
+def _from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
+    """It had the settings among the other keys, with 0 or "" for those that were not set."""
+    flat = stored | {"readings": stored.get("corpus_readings")}
+    labelling = {name: flat[name] for name in SETTINGS if flat.get(name)}
+    typed = stored.get("readings", Preferences().typed_readings)
+    return stored | {"version": 2, "labelling": labelling, "typed_readings": typed}
 
 
 def update(**changes: object) -> None:
@@ -74,7 +68,7 @@ def update(**changes: object) -> None:
     with suppress(OSError, ThetamapError):
         _path().parent.mkdir(parents=True, exist_ok=True)
         with replacing(_path()) as scratch:
-            scratch.write_bytes(msgspec.json.encode(changed))
+            scratch.write_bytes(msgspec.json.encode(changed, enc_hook=str))
 
 
 def _path() -> Path:

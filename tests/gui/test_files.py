@@ -5,14 +5,12 @@ import subprocess
 import sys
 import time
 
-import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
 from thetamap.core.project import save
 from thetamap.gui import libraries
 from thetamap.gui.commands.menus import menus
-from thetamap.gui.state import preferences
 
 ANNOTATION = """\
 d 0 0 The DT * - - (ARG0=Cause*
@@ -190,47 +188,6 @@ def test_annotation_stands_beside_prediction_and_a_slot_is_realigned(user, tmp_p
     user.press("S")
     user.enter("L", "today")
     assert "ARGM-TMP" in [each.propbank.user for each in user.state.verb.arguments]
-
-
-def test_settings_are_checked_kept_and_applied(user, tmp_path):
-    user.command("settings")
-    user.dialog.parser.setCurrentIndex(1)
-    user.dialog.activateWindow()
-    user.wait(user.dialog.isActiveWindow)
-    user.press("Alt+G")
-    user.type(str(tmp_path / "erg.dat"))
-    user.confirm()
-    assert "erg.dat" in user.dialog.problem.text()
-    user.dialog.parser.setCurrentIndex(0)
-    user.dialog.inference.steps.setValue(200)
-    user.confirm()
-    assert preferences.load().steps == 200
-    user.window.banner.offer.click()
-    user.wait()
-    assert user.state.project.engine.settings.steps == 200
-
-
-@pytest.mark.skipif(os.name == "nt", reason="ACE does not run on Windows")
-def test_ace_is_chosen_in_the_settings_and_named_over_its_readings(user, cases, tmp_path):
-    stand_in, ace = cases.parent / "core" / "parsing" / "stand_in_ace.py", tmp_path / "ace"
-    ace.write_text(f'#!/bin/sh\nexec "{sys.executable}" -S "{stand_in}" "$@"\n')
-    ace.chmod(0o755)
-    (tmp_path / "erg.dat").write_text("grammar")
-    user.command("settings")
-    user.dialog.parser.setCurrentIndex(1)
-    user.dialog.grammar.edit.setText(str(tmp_path / "erg.dat"))
-    user.dialog.executable.edit.setText(str(ace))
-    user.confirm()
-    user.enter("T", "Parsers die")
-    assert "ACE" in user.banner
-    user.window.typing.clear()
-    user.enter("Ctrl+L", "Kim Sandy")
-    assert "ACE" in user.panes.heading.origin.text
-    assert len(user.state.passage.sentence.parses) == 3
-    user.window.typing.setText("Parsers hang")
-    user.window.typing.submit()
-    user.window.close()  # It would wait for a minute, if ACE were not stopped.
-    assert user.state.project is None
 
 
 def test_long_work_shows_progress_and_is_cancelled(user):

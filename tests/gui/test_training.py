@@ -29,7 +29,7 @@ def subject_role(user, number) -> Label:
 def test_a_model_is_trained_from_the_project_and_used(user, tmp_path, model):
     user.enter("R", "instrument")
     user.press(*"AAAAA")
-    train(user, tmp_path / "own.model", model=model).inference.steps.setValue(300)
+    train(user, tmp_path / "own.model", model=model).inference["steps"].setValue(300)
     finish(user)
     assert user.dialog.windowTitle() == "The model is trained"
     user.confirm()
