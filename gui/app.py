@@ -52,7 +52,9 @@ def _run(paths: list[Path]) -> int:
     ) -> None:
         if sys.stderr:  # Windows gives a windowed program none.
             traceback.print_exception(error)
-        window.banner.tell(f"A fault in thetamap: {kind.__name__}: {error}. Your edits are safe.")
+        window.banner.show_message(
+            f"A fault in thetamap: {kind.__name__}: {error}. Your edits are safe."
+        )
 
     sys.excepthook = report
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, QApplication.closeAllWindows))

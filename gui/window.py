@@ -41,7 +41,7 @@ class Window(QMainWindow):
         self.panes.restore_sizes(stored)
         self._connect()
         self.setAcceptDrops(True)
-        self._entitle()
+        self._update_title()
         self.panes.alignment.setFocus()
 
     def _toolbar(self) -> QToolBar:
@@ -64,20 +64,20 @@ class Window(QMainWindow):
         self.commands.bind(
             files.handlers() | handlers(panes, self.typing, self.documents, corrections)
         )
-        self.state.project_changed.connect(self._entitle)
-        self.state.project_described.connect(self._entitle)
+        self.state.project_changed.connect(self._update_title)
+        self.state.details_changed.connect(self._update_title)
         self.state.model_wanted.connect(self._ask_for_model)
         panes.sentence.label_opened.connect(corrections.change_selected)
         panes.alignment.label_opened.connect(corrections.change)
         panes.alignment.words_opened.connect(corrections.add_argument)
         for signal in (self.results.changed, self.results.moved):
-            signal.connect(lambda: self.commands.name_acceptance(bool(self.results.layer)))
+            signal.connect(lambda: self.commands.update_accept_captions(bool(self.results.layer)))
         self.typing.parsed.connect(panes.alignment.setFocus)
         for view in (panes.sentence, panes.alignment.table, panes.structure.table):
             view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             view.customContextMenuRequested.connect(self.commands.pop_up_corrections)
 
-    def _entitle(self) -> None:
+    def _update_title(self) -> None:
         project = self.state.project
         title = f"{project.title} — thetamap" if project else "thetamap"
         self.setWindowTitle(title.replace("[*]", "[*][*]"))
@@ -89,7 +89,7 @@ class Window(QMainWindow):
                 "Your edits are kept, but no suggestion follows them."
             )
             choose = partial(ModelDialog, self, model, self.documents.use_model)
-            self.banner.tell(message, "Choose a model…", lambda: choose().open())
+            self.banner.show_message(message, "Choose a model…", lambda: choose().open())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

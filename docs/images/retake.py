@@ -57,7 +57,7 @@ class Camera:
 
     def take(self, name):
         """The window, with any dialog or list that is open over it."""
-        self.window.state.noticed.emit("")
+        self.window.state.notified.emit("")
         self.wait()
         picture = self.window.grab()
         if (top := self.top) is not self.window:

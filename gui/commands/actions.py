@@ -36,10 +36,10 @@ class Actions(Mapping[str, QAction]):
                     self._actions[command.name] = _add(menu, command)
         state.selection_changed.connect(self._enable)
         state.project_changed.connect(self._enable)
-        state.project_changed.connect(self._name_history)
-        state.contents_changed.connect(self._name_history)
+        state.project_changed.connect(self._update_undo_captions)
+        state.contents_changed.connect(self._update_undo_captions)
         self._enable()
-        self._name_history()
+        self._update_undo_captions()
 
     def __getitem__(self, name: str) -> QAction:
         return self._actions[name]
@@ -63,7 +63,7 @@ class Actions(Mapping[str, QAction]):
         for name in _FILLED_WHEN_SHOWN:
             self.menus[name].aboutToShow.connect(lambda name=name: run(name))
 
-    def name_acceptance(self, is_queue: bool) -> None:
+    def update_accept_captions(self, is_queue: bool) -> None:
         """The review queue asks about one label at a time."""
         self["accept"].setIconText("Accept this label" if is_queue else "Accept")
         self["accept_all"].setText(f"Accept all of the {'&verb' if is_queue else '&sentence'}")
@@ -86,7 +86,7 @@ class Actions(Mapping[str, QAction]):
             elif command.needs != "nothing":
                 self[command.name].setEnabled(there[command.needs] is not None)
 
-    def _name_history(self) -> None:
+    def _update_undo_captions(self) -> None:
         project = self._state.project
         steps = (project.undo_text, project.redo_text) if project else (None, None)
         for name, step in zip(("undo", "redo"), steps, strict=True):

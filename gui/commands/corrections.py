@@ -30,8 +30,8 @@ class Corrections:
         passage, place, verb = self.state.passage, self.state.place, self.state.verb
         return (passage.sentence, place, verb) if passage and place and verb else None
 
-    def _later(self) -> Callable[[Step], None]:
-        """Applies a step to the sentence now in view, wherever that has gone by then."""
+    def _apply_later(self) -> Callable[[Step], None]:
+        """For a step made later: it reaches the sentence now in view, even if that has moved."""
         layout = self.state.passage_layout
         return lambda step: self.state.apply(step._replace(layout=layout))
 
@@ -57,7 +57,7 @@ class Corrections:
             return
         layer = passage.scheme[name]
         if layer.on == "argument" and not verb.arguments:
-            self.state.noticed.emit(
+            self.state.notified.emit(
                 "This verb has no argument. Select words and press N to add one."
             )
             return
@@ -71,7 +71,7 @@ class Corrections:
             self.state.project.teach(verb.lemma)
             engine = self.state.project.engine
             choices = engine.choices(sentence, place.reading, verb, argument, name)
-            apply = self._later()
+            apply = self._apply_later()
             self._choose(
                 caption(layer),
                 _options(choices, label, layer, verb),
@@ -81,7 +81,7 @@ class Corrections:
             )
 
     def add_argument(self) -> None:
-        """Of the selected words or EP, or else of one chosen from a list."""
+        """Make an argument of the selected words or EP, or else of one chosen from a list."""
         if not (target := self._target()) or not (passage := self.state.passage):
             return
         sentence, place, verb = target
@@ -137,9 +137,9 @@ class Corrections:
             for span in edits.annotated_spans(sentence, place)
         ]
         if not options:
-            self.state.noticed.emit("This verb has no annotation. See File › Import annotation.")
+            self.state.notified.emit("This verb has no annotation. See File › Import annotation.")
         else:
-            apply = self._later()
+            apply = self._apply_later()
             self._choose(
                 "Align with",
                 options,
@@ -177,13 +177,13 @@ class Corrections:
                     self.state.select(passage.at(at))
                     return
         if not results.step(1):
-            self.state.noticed.emit("That was the last in the list.")
+            self.state.notified.emit("That was the last in the list.")
 
     def comment(self) -> None:
         if not (target := self._target()):
             return
         sentence, place, verb = target
-        dialog, apply = QInputDialog(self.pane), self._later()
+        dialog, apply = QInputDialog(self.pane), self._apply_later()
         dialog.setWindowTitle(f"Comment on “{verb.lemma}”")
         dialog.setLabelText("Your comment is saved with the verb, and exported with it.")
         dialog.setTextValue(verb.comment)

@@ -84,7 +84,7 @@ class FileCommands:
     def _save(self) -> None:
         state = self.documents.state
         if (project := state.project) and not (project.is_untitled or project.read_only):
-            state.noticed.emit(f"Every edit is already saved in {project.path}")
+            state.notified.emit(f"Every edit is already saved in {project.path}")
         else:
             self._save_as()
 

@@ -75,7 +75,7 @@ def _bulk_edit(window: QWidget, results: Results) -> None:
     if (project := results.state.project) and results.kind == "search" and results:
         BulkDialog(window, results.state, project, results.query).open()
     else:
-        results.state.noticed.emit("Search first, with Ctrl+F. Then all the hits can be edited.")
+        results.state.notified.emit("Search first, with Ctrl+F. Then all the hits can be edited.")
 
 
 def _search_verb(state: State) -> None:

@@ -21,19 +21,19 @@ from thetamap.gui.widgets.controls import Part, column, label
 class Dialog(QDialog):
     closes_on_submit = True
 
-    def __init__(self, parent: QWidget, title: str, go: str | None, introduction: str = "") -> None:
-        """`go` is the caption of the button that calls `submit`, if there is anything to do."""
+    def __init__(self, parent: QWidget, title: str, ok: str | None, introduction: str = "") -> None:
+        """`ok` is the caption of the button that calls `submit`, if there is anything to do."""
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.introduction = label(introduction, "muted", wrap=True)
         self.problem = label(style="problem", wrap=True)
         self.buttons = QDialogButtonBox()
-        self.go = QPushButton(go or "Close")
-        self.buttons.addButton(self.go, QDialogButtonBox.ButtonRole.AcceptRole)
-        if go:
+        self.ok = QPushButton(ok or "Close")
+        self.buttons.addButton(self.ok, QDialogButtonBox.ButtonRole.AcceptRole)
+        if ok:
             self.buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
-        self.go.setDefault(True)
+        self.ok.setDefault(True)
         self.buttons.accepted.connect(self._try)
         self.buttons.rejected.connect(self.reject)
 
@@ -47,7 +47,7 @@ class Dialog(QDialog):
         needed = self.heightForWidth(self.minimumWidth())
         self.resize(self.minimumWidth(), max(needed, lines * theme.line_height()))
 
-    def complain(self, problem: str) -> None:
+    def show_problem(self, problem: str) -> None:
         self.problem.setText(problem)
         self.problem.setVisible(bool(problem))
         self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
@@ -59,7 +59,7 @@ class Dialog(QDialog):
         try:
             self.submit()
         except ThetamapError as error:
-            self.complain(str(error))
+            self.show_problem(str(error))
         else:
             if self.closes_on_submit:
                 self.accept()

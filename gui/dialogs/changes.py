@@ -20,7 +20,7 @@ from thetamap.gui.state import State
 from thetamap.gui.state.labels import caption
 from thetamap.gui.widgets.controls import card, checkbox
 from thetamap.gui.widgets.runs import Run, label_run, muted
-from thetamap.gui.widgets.table import Column, LazyRows, Row, Table, cell, cells
+from thetamap.gui.widgets.table import Column, LazyRows, Table, TableRow, cell, cells
 
 _WHERE = (Column("Sentence", 11), Column("Verb", 12), Column("Filler", 16, 2), Column("Layer", 10))
 
@@ -40,9 +40,11 @@ class ChangeTable(Table[int]):
         super().__init__("Changes", (*_WHERE, Column("Now", 18, 1), Column("Becomes", 18, 1)), hint)
 
     def show_changes(self, changes: Sequence[Change]) -> None:
-        def make(at: int) -> Row[int]:
+        def make(at: int) -> TableRow[int]:
             each = changes[at]
-            return Row(at, cells(*_where(each), _label(each, each.old), _label(each, each.new)))
+            return TableRow(
+                at, cells(*_where(each), _label(each, each.old), _label(each, each.new))
+            )
 
         self.show_rows(LazyRows(len(changes), make))
 
@@ -66,7 +68,7 @@ class BulkDialog(Dialog):
         self.value.currentTextChanged.connect(self._change)
         self.overwrite.toggled.connect(self._change)
         self._pause.timeout.connect(self._preview)
-        self.finished.connect(self._abandon)
+        self.finished.connect(self._cancel_preview)
         self._offer_values()
         self.value.setFocus()
 
@@ -96,13 +98,13 @@ class BulkDialog(Dialog):
             raise InputError(text)
         return value
 
-    def _abandon(self) -> None:
+    def _cancel_preview(self) -> None:
         self._pause.stop()
         self._state.workers.forget("bulk")
 
     def _change(self) -> None:
-        self._abandon()
-        self.go.setEnabled(False)
+        self._cancel_preview()
+        self.ok.setEnabled(False)
         self._pause.start()
 
     def _preview(self) -> None:
@@ -138,7 +140,7 @@ class BulkDialog(Dialog):
             f"Every hit of: {self._query}\n"
             f"{counted(len(plan.changes), 'change')}, in one undo step.{kept * bool(plan.kept)}"
         )
-        self.go.setEnabled(bool(plan.changes))
+        self.ok.setEnabled(bool(plan.changes))
 
     def submit(self) -> None:
         if self._step:
@@ -162,7 +164,7 @@ class ImportDialog(Dialog):
         )
         self.conflicts.opened.connect(lambda at: self._take(self._taken ^ {at}))
         problems: Table[str] = Table("Problems", (Column("", 40, 1),), "Every row was understood.")
-        problems.show_rows([Row(each, (cell(each),)) for each in merge.problems])
+        problems.show_rows([TableRow(each, (cell(each),)) for each in merge.problems])
         tabs = QTabWidget()
         tabs.addTab(self.changes, f"Changes ({len(merge.changes):,})")
         tabs.addTab(self.conflicts, f"Conflicts ({len(merge.conflicts):,})")
@@ -177,20 +179,20 @@ class ImportDialog(Dialog):
         self._take(set())
 
     def _take(self, taken: set[int]) -> None:
-        def make(at: int) -> Row[int]:
+        def make(at: int) -> TableRow[int]:
             each: Conflict = self._merge.conflicts[at]
             keep = (
                 Run("theirs", "strong", "warning")
                 if at in taken
                 else Run("yours", "strong", "good")
             )
-            return Row(
+            return TableRow(
                 at, cells(*_where(each), _label(each, each.ours), _label(each, each.theirs), keep)
             )
 
         self._taken = taken
         self.conflicts.show_rows(LazyRows(len(self._merge.conflicts), make))
-        self.go.setEnabled(bool(self._merge.step.edits or self._merge.conflicts))
+        self.ok.setEnabled(bool(self._merge.step.edits or self._merge.conflicts))
 
     def submit(self) -> None:
         step = self._merge.step

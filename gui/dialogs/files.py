@@ -42,7 +42,7 @@ def save(
     """Ask for a name, and ask again if writing there could lose work."""
 
     def checked(risk: str) -> None:
-        if path and (not risk or may_lose(window, path, risk)):
+        if path and (not risk or confirm_loss(window, path, risk)):
             with state.reporting():
                 write(path)
 
@@ -65,7 +65,7 @@ def risk_of(path: Path, inputs: Sequence[Path]) -> str:
     return ""
 
 
-def may_lose(parent: QWidget, path: Path, risk: str) -> bool:
+def confirm_loss(parent: QWidget, path: Path, risk: str) -> bool:
     yes, no = QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.No
     question = f"{risk.capitalize()}, and replacing it cannot be undone. Replace it all the same?"
     return QMessageBox.question(parent, path.name, question, yes | no, no) == yes
@@ -82,10 +82,10 @@ def to_save(parent: QWidget, title: str, suggestion: str, kinds: str) -> Path | 
         return path
     path = path.with_name(path.name + (_extensions(kind) or _extensions(kinds))[0])
     # The dialog has asked about replacing only the name that was typed.
-    return path if may_replace(parent, path) else None
+    return path if confirm_replacing(parent, path) else None
 
 
-def may_replace(parent: QWidget, path: Path) -> bool:
+def confirm_replacing(parent: QWidget, path: Path) -> bool:
     if not path.exists():
         return True
     answer = QMessageBox.question(parent, path.name, "A file of this name exists. Replace it?")
@@ -109,7 +109,7 @@ class PathField(QWidget):
         self._title, self._mode = title, mode
         self.edit = QLineEdit(text, placeholderText=hint)
         self.edit.setAccessibleName(title)
-        self.setFocusPolicy(self.edit.focusPolicy())  # Or its label's Alt key would pass it by.
+        self.setFocusPolicy(self.edit.focusPolicy())  # So that its label's Alt key works.
         self.setFocusProxy(self.edit)
         choosers = {"Files…": self._add_files, "Folder…": self._add_folder}
         buttons = []

@@ -7,10 +7,10 @@ from importlib.resources import files
 from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QWidget
 
 from thetamap.gui.dialogs.base import Dialog
-from thetamap.gui.widgets.controls import Line, card, column, row
+from thetamap.gui.widgets.controls import TextLine, card, column, row
 from thetamap.gui.widgets.runs import SPACE, Run
 
-_ELSEWHERE = {
+_PANE_KEYS = {
     "Change the label in the cell": ["Enter"],
     "Select words": ["Shift+←", "Shift+→"],
     "Walk a drawing; fix a node": ["←↑↓→", "Enter"],
@@ -28,7 +28,7 @@ class ShortcutsDialog(Dialog):
         for menus in _COLUMNS:
             groups = {menu: keys[menu] for menu in menus}
             if "Correct" in menus:
-                groups["Inside a pane"] = _ELSEWHERE
+                groups["Inside a pane"] = _PANE_KEYS
             sheets.append(column(*(_group(*each) for each in groups.items()), None, spacing=8))
         self.lay_out(row(*sheets, spacing=28), width=128)
 
@@ -38,11 +38,11 @@ def _group(title: str, keys: dict[str, list[str]]) -> QWidget:
     grid = QGridLayout(group)
     grid.setContentsMargins(0, 0, 0, 0)
     grid.setSpacing(0)
-    grid.addWidget(Line(Run(title, "strong", "accent")), 0, 0)
+    grid.addWidget(TextLine(Run(title, "strong", "accent")), 0, 0)
     for at, (meaning, names) in enumerate(keys.items(), 1):
         chips = [run for name in names for run in (SPACE, Run(name, "tag", chip=True))]
-        grid.addWidget(Line(Run(meaning)), at, 0, 1, 2)
-        grid.addWidget(Line(*chips, right=True), at, 1)
+        grid.addWidget(TextLine(Run(meaning)), at, 0, 1, 2)
+        grid.addWidget(TextLine(*chips, right=True), at, 1)
     return group
 
 

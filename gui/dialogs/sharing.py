@@ -16,7 +16,7 @@ from thetamap.gui.dialogs.base import Dialog, Form, choice
 from thetamap.gui.state.results import Results
 from thetamap.gui.widgets.controls import card, checkbox
 from thetamap.gui.widgets.runs import Run
-from thetamap.gui.widgets.table import Column, Row, Table, cells
+from thetamap.gui.widgets.table import Column, Table, TableRow, cells
 
 
 class ExportDialog(Dialog):
@@ -49,7 +49,7 @@ class ExportDialog(Dialog):
 
         def write(path: Path) -> None:
             def done(count: int) -> None:
-                state.noticed.emit(f"Exported {counted(count, 'sentence')} to {path}")
+                state.notified.emit(f"Exported {counted(count, 'sentence')} to {path}")
 
             work = partial(exporting.export, project, path, hits, reviewed)
             state.workers.run("Exporting", work, done)
@@ -79,8 +79,8 @@ class AgreementDialog(Dialog):
         self, parent: QWidget, results: Results, path: Path, found: agreement.Agreement
     ) -> None:
         count = len(found.disagreements)
-        go = f"Review {counted(count, 'disagreement')}" if count else None
-        super().__init__(parent, "Agreement", go, f"On what both you and {path.name} have decided.")
+        ok = f"Review {counted(count, 'disagreement')}" if count else None
+        super().__init__(parent, "Agreement", ok, f"On what both you and {path.name} have decided.")
         self._results, self._found = results, found
         columns = (
             Column("Layer", 12, 1),
@@ -93,10 +93,12 @@ class AgreementDialog(Dialog):
         for score in found.layers:
             observed = f"{score.observed:.1%}" if score.items else "–"
             kappa = Run("–" if score.kappa is None else f"{score.kappa:.3f}", "strong")
-            rows.append(Row(score.layer, cells(score.layer, f"{score.items:,}", observed, kappa)))
+            rows.append(
+                TableRow(score.layer, cells(score.layer, f"{score.items:,}", observed, kappa))
+            )
         self.table.show_rows(rows)
         self.lay_out(card(self.table), width=58, lines=10)
-        self.go.setFocus()
+        self.ok.setFocus()
 
     def submit(self) -> None:
         if self._found.disagreements:

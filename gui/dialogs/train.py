@@ -12,15 +12,15 @@ from PySide6.QtWidgets import QWidget
 from thetamap.core.errors import InputError
 from thetamap.core.progress import Progress
 from thetamap.gui.dialogs.base import Dialog, Form, choice
-from thetamap.gui.dialogs.files import PathField, may_lose, may_replace, risk_of
+from thetamap.gui.dialogs.files import PathField, confirm_loss, confirm_replacing, risk_of
 from thetamap.gui.dialogs.settings import SettingFields
 from thetamap.gui.state import State, preferences, training
-from thetamap.gui.state.child import make_in_child
+from thetamap.gui.state.child_process import make_in_child
 from thetamap.gui.state.workers import Workers
-from thetamap.gui.widgets.bars import Gauge
+from thetamap.gui.widgets.bars import ProgressRow
 from thetamap.gui.widgets.controls import card, checkbox
 from thetamap.gui.widgets.event_loop import QtLoop
-from thetamap.gui.widgets.table import Column, Row, Table, cell
+from thetamap.gui.widgets.table import Column, Table, TableRow, cell
 
 _MODELS = {
     "Default: the most accurate": "default",
@@ -86,14 +86,14 @@ class TrainDialog(Dialog):
             ("Le&xicon", self.lexicon),
             ("Sa&ve as", self.output),
         )
-        self._offer_options()
-        self.lay_out(self._form, None, Gauge(self.workers), width=80, lines=23)
+        self._show_options()
+        self.lay_out(self._form, None, ProgressRow(self.workers), width=80, lines=23)
         self.finished.connect(lambda: self.workers.stop())
-        self.language.currentIndexChanged.connect(self._offer_options)
-        self.model.currentIndexChanged.connect(self._offer_options)
+        self.language.currentIndexChanged.connect(self._show_options)
+        self.model.currentIndexChanged.connect(self._show_options)
         self.class_node.toggled.connect(self.class_edges.setEnabled)
 
-    def _offer_options(self) -> None:
+    def _show_options(self) -> None:
         """Only those that the chosen model has."""
         model = self.model.currentData() if self.language.currentData() else None
         published = self.features, self.labels, self.class_node, self.class_edges
@@ -120,16 +120,16 @@ class TrainDialog(Dialog):
             if not path.exists():
                 raise InputError("no such file or folder", path)
         if risk := risk_of(output, [*inputs, *self.annotation.paths, *self.lexicon.paths]):
-            may_write = may_lose(self, output, risk)
+            may_write = confirm_loss(self, output, risk)
         else:
-            may_write = not self.output.edit.isModified() or may_replace(self, output)
+            may_write = not self.output.edit.isModified() or confirm_replacing(self, output)
         if not may_write:
             raise InputError("Choose another name for the model.")
-        self.complain("")
+        self.show_problem("")
         self._lock(True)
         work = partial(make_in_child, output, self._trainer(inputs))
         done, always = partial(self._finish, output), partial(self._lock, False)
-        self.workers.run("Training", work, done, always, failed=self.complain)
+        self.workers.run("Training", work, done, always, failed=self.show_problem)
 
     def _trainer(self, inputs: list[Path]) -> Callable[[Path, Progress], training.Report]:
         if not self.language.currentData():
@@ -154,10 +154,10 @@ class TrainDialog(Dialog):
         return partial(training.english, inputs, self.annotation.paths, options)
 
     def _lock(self, locked: bool) -> None:
-        """While it trains, the dialog shrinks to its gauge, to be out of the way."""
+        """While it trains, the dialog shrinks to its progress bar, to be out of the way."""
         self._form.setVisible(not locked)
         self.buttons.setVisible(not locked)
-        self.go.setEnabled(not locked)
+        self.ok.setEnabled(not locked)
         self.adjustSize()
 
     def _finish(self, model: Path, report: training.Report) -> None:
@@ -178,10 +178,12 @@ class TrainedDialog(Dialog):
         super().__init__(parent, "The model is trained", "Use this model", introduction)
         self._settings, self._use = settings, use
         self.table: Table[str] = Table("Report", (Column("", 30, 1), Column("", 10)))
-        rows = [Row(name, (cell(name), cell(f"{count:,}", right=True))) for name, count in report]
+        rows = [
+            TableRow(name, (cell(name), cell(f"{count:,}", right=True))) for name, count in report
+        ]
         self.table.show_rows(rows)
         self.lay_out(card(self.table), lines=len(rows) + 6)
-        self.go.setFocus()
+        self.ok.setFocus()
         # It may come while keys are being pressed that are meant for the window.
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
 

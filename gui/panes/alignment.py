@@ -14,7 +14,7 @@ from thetamap.gui.panes.pane import Pane
 from thetamap.gui.state import State
 from thetamap.gui.state.labels import MAIN_LAYERS, caption, is_overruled, owner_of
 from thetamap.gui.state.passage import Passage, Selection
-from thetamap.gui.widgets.controls import Line, column, row
+from thetamap.gui.widgets.controls import TextLine, column, row
 from thetamap.gui.widgets.runs import (
     SPACE,
     Run,
@@ -24,17 +24,17 @@ from thetamap.gui.widgets.runs import (
     muted,
     status_mark,
 )
-from thetamap.gui.widgets.table import Cell, Column, Row, Table, cell, probability_cell
+from thetamap.gui.widgets.table import Cell, Column, Table, TableRow, cell, probability_cell
 
 FILLER_COLUMN, _FIRST_LABEL_COLUMN = 1, 3
 Labels = Sequence[tuple[Layer, Label]]
 
 
-class Item(NamedTuple):
+class RowKey(NamedTuple):
     verb: int
     argument: int | None = None
     words: Span | None = None
-    """Of an annotated argument that no slot has, or of one that was removed."""
+    """The span of an annotated argument that no slot has, or of one that was removed."""
 
 
 def _layers(scheme: Scheme, owner: Owner) -> list[Layer]:
@@ -70,10 +70,10 @@ class AlignmentPane(Pane):
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.table: Table[Item] = Table("Alignment", _columns(self._passage))
+        self.table: Table[RowKey] = Table("Alignment", _columns(self._passage))
         self.table.picked.connect(self._pick)
         self.table.opened.connect(self._open)
-        self.detail = Line()
+        self.detail = TextLine()
         self.setFocusProxy(self.table)
         self.setLayout(column(self.table, row(self.detail, margin=0, indent=7)))
 
@@ -83,7 +83,7 @@ class AlignmentPane(Pane):
 
     @property
     def layer(self) -> str:
-        """Of the label in the current cell, or else the row's main layer."""
+        """The layer of the current cell, or else the row's main layer."""
         layers = self._passage.scheme.on("verb" if self.state.argument is None else "argument")
         at = self.table.currentIndex().column()
         return next((e.name for e in layers if self.column_of(e.name) == at), self.state.main_layer)
@@ -112,15 +112,15 @@ class AlignmentPane(Pane):
         self.table.delegate.editable = range(_FIRST_LABEL_COLUMN, last + 1)
         current = None
         if selection.verb is not None:
-            current = Item(selection.verb, None, selection.words)
+            current = RowKey(selection.verb, None, selection.words)
             if selection.argument is not None or all(each.value != current for each in rows):
-                current = Item(selection.verb, selection.argument)
+                current = RowKey(selection.verb, selection.argument)
         if current and not self.table.is_clicked:
             self.table.reveal([at for at, each in enumerate(rows) if each.value[0] == current.verb])
         self.table.go_to(current, None if self.table.currentIndex().isValid() else last)
         self.detail.show_runs(list(self._details(current)))
 
-    def _details(self, current: Item | None) -> Iterator[Run]:
+    def _details(self, current: RowKey | None) -> Iterator[Run]:
         verb, argument = self.state.verb, self.state.argument
         if not verb or not current:
             return
@@ -137,13 +137,13 @@ class AlignmentPane(Pane):
                 yield Run(f"Backed off: {verb.backoff}   ", "small", "warning")
             yield from _opinions(self._passage.scheme, verb)
 
-    def _pick(self, item: Item) -> None:
+    def _pick(self, item: RowKey) -> None:
         if item.words:
             self.state.select(Selection(item.verb, words=item.words))
         elif self.state.passage:
             self.state.select(self.state.passage.at(item.verb, item.argument))
 
-    def _open(self, item: Item) -> None:
+    def _open(self, item: RowKey) -> None:
         if item.words:
             self.words_opened.emit()
         else:
@@ -168,24 +168,24 @@ def _hint(passage: Passage | None) -> str:
     return f"{cause[:1].upper()}{cause[1:].rstrip('.')}. Press J for the next sentence."
 
 
-def _rows(passage: Passage) -> Iterator[Row[Item]]:
+def _rows(passage: Passage) -> Iterator[TableRow[RowKey]]:
     for at, verb in enumerate(passage.verbs):
-        yield Row(Item(at), _verb_cells(passage.scheme, verb), "band")
+        yield TableRow(RowKey(at), _verb_cells(passage.scheme, verb), "band")
         if verb.status == "rejected":
             continue
         for number, argument in enumerate(verb.arguments):
-            yield Row(Item(at, number), _argument_cells(passage, argument))
+            yield TableRow(RowKey(at, number), _argument_cells(passage, argument))
         for argument in verb.removed:
-            yield _loose_row(
-                passage, Item(at, None, passage.span_of(argument)), argument, "removed"
+            yield _row_without_slot(
+                passage, RowKey(at, None, passage.span_of(argument)), argument, "removed"
             )
         aligned = [each.head for each in (*verb.arguments, *verb.removed) if not each.note]
         for span in edits.annotated_spans(passage.sentence, Place(0, at, None, passage.reading)):
             if not any(overlap(piece, head) for piece in span.spans for head in aligned):
-                item = Item(at, None, span.spans[0])
+                item = RowKey(at, None, span.spans[0])
                 labels = Label(gold=span.propbank), Label(gold=span.role)
                 annotated = Argument("", propbank=labels[0], role=labels[1])
-                yield _loose_row(passage, item, annotated, "annotation only")
+                yield _row_without_slot(passage, item, annotated, "annotation only")
 
 
 def _verb_cells(scheme: Scheme, verb: Predicate) -> tuple[Cell, ...]:
@@ -241,13 +241,13 @@ def _label_cells(labels: Labels) -> Iterator[Cell]:
     for layer, label in labels:
         name = label_run(layer, label.value, "strong")
         if layer.on == "verb" and not label.value:
-            name = Run(f"no {layer.title}", ink="faint")
+            name = Run(f"no {layer.title}", colour="faint")
         tip = f"{describe(label)}\n{layer.meanings.get(label.value or '', '')}".strip()
         yield cell(name, Run(" ≠" * is_overruled(layer, label), "tag", "bad"), tip=tip)
 
 
 def _certainty(labels: Labels) -> Cell:
-    """Of the least certain label that is shown as the model has it."""
+    """The probability of the least certain label that is shown as the model has it."""
     shown = (e for _, e in labels if (e.model or None) == e.value and e.user is None)
     return probability_cell(min((p for label in shown if (p := label.probability)), default=None))
 
@@ -262,7 +262,9 @@ def _given_by(labels: Labels) -> Cell:
     return cell(muted("gold = model" if "gold" in sources else "model", "small"), tip=tip)
 
 
-def _loose_row(passage: Passage, item: Item, argument: Argument, why: str) -> Row[Item]:
+def _row_without_slot(
+    passage: Passage, item: RowKey, argument: Argument, why: str
+) -> TableRow[RowKey]:
     labels = _in_columns(passage.scheme, argument)
     cells = (
         cell("   ", Run("no slot", "italic", "faint")),
@@ -273,4 +275,4 @@ def _loose_row(passage: Passage, item: Item, argument: Argument, why: str) -> Ro
         Cell(),
         cell(muted(why, "small")),
     )
-    return Row(item, cells)
+    return TableRow(item, cells)

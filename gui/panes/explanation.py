@@ -28,7 +28,7 @@ class ExplanationPane(Pane):
         self._stack.addWidget(self.neighbours)
         self._wanted: object = None
         self._shown: object = None
-        self._turn_to(self.network)
+        self._switch_to(self.network)
 
     @property
     def is_current(self) -> bool:
@@ -52,11 +52,11 @@ class ExplanationPane(Pane):
                 (self.network if self._stack.currentIndex() == 0 else self.neighbours).redraw()
             return
         self._wanted = subject
-        ask = partial(self.state.workers.ask, "explain", done=self._show, failed=self._hint)
+        request = partial(self.state.workers.request, "explain", done=self._show, failed=self._hint)
         if project and browsed:
-            ask(partial(_of_verb, project, browsed))
+            request(partial(_of_verb, project, browsed))
         elif project and passage and verb and verb.status != "rejected":
-            ask(partial(_of_instance, project, passage, verb))
+            request(partial(_of_instance, project, passage, verb))
         else:
             self.state.workers.forget("explain")
             self._hint("Select a verb in a sentence, or look one up in the box above.")
@@ -68,13 +68,13 @@ class ExplanationPane(Pane):
             self.network.show_explanation(explanation, inference)
         else:
             self.neighbours.show_explanation(explanation)
-        self._turn_to(self.network if inference else self.neighbours)
+        self._switch_to(self.network if inference else self.neighbours)
 
     def _hint(self, hint: str) -> None:
         self.network.show_hint(hint)
-        self._turn_to(self.network)
+        self._switch_to(self.network)
 
-    def _turn_to(self, view: QWidget) -> None:
+    def _switch_to(self, view: QWidget) -> None:
         self._stack.setCurrentWidget(view)
         self.setFocusProxy(view)
         self.renamed.emit("Network" if view is self.network else "Neighbours")

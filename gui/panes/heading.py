@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from thetamap.gui.panes.pane import Pane
 from thetamap.gui.state import State
 from thetamap.gui.state.passage import Passage
-from thetamap.gui.widgets.controls import Line, action_button, label, row
+from thetamap.gui.widgets.controls import TextLine, action_button, label, row
 from thetamap.gui.widgets.runs import SPACE, Run, badge, muted
 
 PARSERS = {
@@ -23,7 +23,7 @@ _LANGUAGES = {"es": "Spanish", "ca": "Catalan"}
 class Heading(Pane):
     def __init__(self, state: State, actions: Mapping[str, QAction]) -> None:
         super().__init__(state)
-        self.origin = Line()
+        self.origin = TextLine()
         self.reading = label(style="muted")
         self._choose = action_button(actions["choose_reading"], text=True)
         previous, following = (

@@ -14,14 +14,14 @@ from thetamap.gui.panes.verb_box import VerbBox
 from thetamap.gui.state import State
 from thetamap.gui.state.labels import LOOKUP_LANGUAGE
 from thetamap.gui.widgets import theme
-from thetamap.gui.widgets.controls import Line, button, column, panel, row, split
+from thetamap.gui.widgets.controls import TextLine, button, column, panel, row, split
 from thetamap.gui.widgets.runs import SPACE, Run, badge, muted, role_chip, wrapped
-from thetamap.gui.widgets.table import Column, Row, Table, cell
+from thetamap.gui.widgets.table import Column, Table, TableRow, cell
 
 _CLASS = (Column("", 26, 1), Column("", 30, 2))
 
 
-class Entry(NamedTuple):
+class VerbEntry(NamedTuple):
     lemma: str
     classes: dict[str, str | None]
     """Each with its successor in VerbNet 3.4."""
@@ -31,7 +31,7 @@ class Entry(NamedTuple):
 class LexiconPane(Pane):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.verb, self.title = VerbBox(state), Line()
+        self.verb, self.title = VerbBox(state), TextLine()
         self.classes: Table[str | None] = Table("Classes of the verb", (Column("", 20, 1),))
         self.details: Table[None] = Table("The class", _CLASS)
         self._find = button("Find its uses", self._search, tip="Search the project for this class")
@@ -55,14 +55,14 @@ class LexiconPane(Pane):
             self.classes.show_rows([])
             self._show_class(None)
         elif any(isinstance(layer, VerbNetClasses) for layer in scheme_of(language).layers):
-            state.workers.ask("lexicon", partial(_entry, lemma), self._show_entry)
+            state.workers.request("lexicon", partial(_entry, lemma), self._show_entry)
         elif project := state.project:
             show = partial(self._show_frames, lemma)
-            state.workers.ask(
+            state.workers.request(
                 "lexicon", lambda: project.engine.labeller(language).frames(lemma), show
             )
 
-    def _show_entry(self, entry: Entry) -> None:
+    def _show_entry(self, entry: VerbEntry) -> None:
         verb = None if self.state.browsed else self.state.verb
         current = verb.verb_class.value if verb else None
         classes = entry.classes | ({current: verb.successor} if verb and current else {})
@@ -70,14 +70,14 @@ class LexiconPane(Pane):
         for name, successor in classes.items():
             marks = [SPACE, badge("here", "accent")] if name == current else []
             later = muted(f"  3.4: {successor}" if successor else "", "small")
-            rows.append(Row(name, (cell(name, *marks, later),)))
+            rows.append(TableRow(name, (cell(name, *marks, later),)))
         if not classes:
-            rows.append(Row(None, (cell(muted("Not a member of any class", "italic")),)))
+            rows.append(TableRow(None, (cell(muted("Not a member of any class", "italic")),)))
         rows.append(_heading("In the ERG’s SEM-I"))
         for line in entry.semi or ["No entry"]:
             name, _, arguments = line.partition(" : ")
             font: theme.FontName = "strong" if verb and name == verb.name else "text"
-            rows.append(Row(None, (cell(Run(name, font), muted(f"  {arguments}", "small")),)))
+            rows.append(TableRow(None, (cell(Run(name, font), muted(f"  {arguments}", "small")),)))
         self.classes.show_rows(rows)
         self.classes.go_to(shown := current or next(iter(classes), ""))
         self._show_class(shown)
@@ -91,13 +91,13 @@ class LexiconPane(Pane):
             if frame.startswith("ARG"):
                 left = cell(muted(frame.rpartition(" ")[0]), SPACE, role_chip(name))
                 arguments.append(
-                    Row(None, (left, cell(ancora.describe(name), muted(f"  ×{count:,}"))))
+                    TableRow(None, (left, cell(ancora.describe(name), muted(f"  ×{count:,}"))))
                 )
             else:
                 title = cell(
                     Run(name, "strong"), f"  {ancora.describe(name)}", muted(f"  ×{count:,}")
                 )
-                rows.append(Row(None, (title,)))
+                rows.append(TableRow(None, (title,)))
         self.classes.show_rows(rows)
         self._show_class(None)
         self.title.show_runs([Run("Its arguments and their roles", "strong")])
@@ -115,34 +115,34 @@ class LexiconPane(Pane):
             self.state.search_wanted.emit(search.query_for(verb_class=name))
 
 
-def _entry(lemma: str) -> Entry:
+def _entry(lemma: str) -> VerbEntry:
     from thetamap.core.lexicon import semi, verbnet
 
     lexicon = verbnet.load()
     classes = {name: lexicon.successor(lemma, name) for name in lexicon.classes_of(lemma)}
-    return Entry(lemma, classes, semi.entries(lemma))
+    return VerbEntry(lemma, classes, semi.entries(lemma))
 
 
-def _heading(text: str, span: int = 1) -> Row[Any]:
-    return Row(None, (cell(Run(text, "tag", "muted"), span=span),), "band")
+def _heading(text: str, span: int = 1) -> TableRow[Any]:
+    return TableRow(None, (cell(Run(text, "tag", "muted"), span=span),), "band")
 
 
-def _class_rows(name: str, width: int) -> Iterator[Row[None]]:
+def _class_rows(name: str, width: int) -> Iterator[TableRow[None]]:
     from thetamap.core.lexicon import verbnet
 
     if not (known := verbnet.load().classes.get(name)):
         return
     yield _heading("Roles and their restrictions", 2)
     for role, restrictions in known.roles.items():
-        yield Row(None, (cell(role_chip(role)), cell(muted(restrictions or "any"))))
+        yield TableRow(None, (cell(role_chip(role)), cell(muted(restrictions or "any"))))
     yield _heading(f"Frames, with those of {known.parent}" if known.parent else "Frames", 2)
     for frame in dict.fromkeys((frame.pattern, frame.syntax) for frame in known.frames):
         parts = (
-            Run(part, "tag", theme.role_ink(part)) if part in known.roles else Run(part)
+            Run(part, "tag", theme.label_colour(part)) if part in known.roles else Run(part)
             for part in re.split(r"( |<.*?>)", frame[1])
         )
-        yield Row(None, (cell(frame[0]), cell(*parts)))
+        yield TableRow(None, (cell(frame[0]), cell(*parts)))
     yield _heading(counted(len(known.members), "member"), 2)
     for line in wrapped(known.members, width, gap="  "):
-        members = (Run(f"{member}  ", ink="accent", link=member) for member in line)
-        yield Row(None, (cell(*members, span=2),))
+        members = (Run(f"{member}  ", colour="accent", link=member) for member in line)
+        yield TableRow(None, (cell(*members, span=2),))

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QWidget
 from thetamap.gui.panes.network.tables import REASONS, reason_rows
 from thetamap.gui.state import State
 from thetamap.gui.widgets import theme
-from thetamap.gui.widgets.controls import Line, Switch, column, panel, row, split
+from thetamap.gui.widgets.controls import Switch, TextLine, column, panel, row, split
 from thetamap.gui.widgets.runs import Run, muted, percent
-from thetamap.gui.widgets.table import Cell, Column, Row, Table, cell, probability_cell
+from thetamap.gui.widgets.table import Cell, Column, Table, TableRow, cell, probability_cell
 
 if TYPE_CHECKING:
     from thetamap.core.learning.ib1.explanation import LabelVotes, VoteExplanation
@@ -40,7 +40,7 @@ class NeighboursView(QWidget):
         super().__init__()
         self.state = state
         self._explanation: VoteExplanation | None = None
-        self.title = Line()
+        self.title = TextLine()
         self.neighbours: Table[int] = Table(
             "Neighbours", _NEIGHBOURS, "Select a verb or an argument that the model labelled."
         )
@@ -78,10 +78,10 @@ class NeighboursView(QWidget):
 
 
 def _chip(label: str) -> Run:
-    return Run(label, "tag", theme.role_ink(label.rpartition(" ")[2]), chip=True)
+    return Run(label, "tag", theme.label_colour(label.rpartition(" ")[2]), chip=True)
 
 
-def _neighbour_rows(decision: "LabelVotes") -> list[Row[int]]:
+def _neighbour_rows(decision: "LabelVotes") -> list[TableRow[int]]:
     total, rows = sum(each.vote for each in decision.neighbours) or 1, []
     for at, each in enumerate(decision.neighbours):
         differences = "\n".join(f"{d.feature}: {d.theirs}, here {d.ours}" for d in each.differences)
@@ -89,16 +89,16 @@ def _neighbour_rows(decision: "LabelVotes") -> list[Row[int]]:
             cell(each.text, muted(f"  ×{each.count}" * (each.count > 1))),
             cell(_chip(each.label)),
             cell(Run(f"{each.distance:.3f}", "small")),
-            probability_cell(each.vote / total, _chip(each.label).ink),
+            probability_cell(each.vote / total, _chip(each.label).colour),
             cell(muted(", ".join(d.feature for d in each.differences), "small"), tip=differences),
         )
-        rows.append(Row(at, cells))
+        rows.append(TableRow(at, cells))
     return rows
 
 
-def _feature_rows(decision: "LabelVotes") -> list[Row[str | None]]:
+def _feature_rows(decision: "LabelVotes") -> list[TableRow[str | None]]:
     heaviest = max((each.weight for each in decision.features), default=1) or 1
-    rows: list[Row[str | None]] = []
+    rows: list[TableRow[str | None]] = []
     for each in decision.features:
         weight = Cell(
             (Run(f"{each.weight:.2f}", "small"),),
@@ -111,16 +111,17 @@ def _feature_rows(decision: "LabelVotes") -> list[Row[str | None]]:
             right=True,
             tip="Of the vote, from neighbours with this value",
         )
-        rows.append(Row(None, (cell(each.feature), cell(each.value), weight, shared)))
+        rows.append(TableRow(None, (cell(each.feature), cell(each.value), weight, shared)))
     return rows
 
 
-def _share_rows(decision: "LabelVotes") -> list[Row[str | None]]:
-    rows: list[Row[str | None]] = []
+def _share_rows(decision: "LabelVotes") -> list[TableRow[str | None]]:
+    rows: list[TableRow[str | None]] = []
     for each in decision.shares:
         chip = _chip(each.label)
         shares = (
-            probability_cell(p, chip.ink) for p in (each.neighbours, each.linear, each.probability)
+            probability_cell(p, chip.colour)
+            for p in (each.neighbours, each.linear, each.probability)
         )
-        rows.append(Row(None, (cell(chip), *shares)))
+        rows.append(TableRow(None, (cell(chip), *shares)))
     return rows

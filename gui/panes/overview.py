@@ -15,9 +15,9 @@ from thetamap.gui.state import State
 from thetamap.gui.state.labels import MAIN_LAYERS, caption
 from thetamap.gui.widgets import runs, theme
 from thetamap.gui.widgets.canvas import Canvas, Drawing, Spot
-from thetamap.gui.widgets.controls import Line, Switch, column, panel, row, split
+from thetamap.gui.widgets.controls import Switch, TextLine, column, panel, row, split
 from thetamap.gui.widgets.runs import Run, muted
-from thetamap.gui.widgets.table import Cell, Column, Row, Table, cell
+from thetamap.gui.widgets.table import Cell, Column, Table, TableRow, cell
 
 _MOST_SLOTS = 40
 
@@ -41,7 +41,7 @@ class HeatMap(Drawing):
         ]
         self._cells: list[tuple[QRectF, str, float, int]] = []
         for label, _ in labels.most_common():
-            name = Run(label, "tag", theme.role_ink(label, layer))
+            name = Run(label, "tag", theme.label_colour(label, layer))
             width = max(name.width + 10, 48)
             self._names.append((name, QRectF(left, 0, width, line)))
             for at, slot in enumerate(shown, 1):
@@ -49,7 +49,7 @@ class HeatMap(Drawing):
                     QRectF(left, at * line, width - 2, line - 2),
                     counts.get((slot, label), 0),
                 )
-                self._cells.append((area, name.ink, log1p(count) / most, count))
+                self._cells.append((area, name.colour, log1p(count) / most, count))
                 if count:
                     tip = f"{slot} as {label}: {counted(count, 'argument')}\nClick to read them"
                     self.spots.append(Spot(area, (slot, label), tip))
@@ -65,10 +65,10 @@ class HeatMap(Drawing):
                 runs.paint(painter, [name], area, right=True)
             else:
                 runs.paint_centred(painter, [name], area)
-        for area, ink, heat, count in self._cells:
+        for area, colour, heat, count in self._cells:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(
-                theme.colour(ink, round(0.08 + 0.92 * heat**2, 2))
+                theme.colour(colour, round(0.08 + 0.92 * heat**2, 2))
                 if count
                 else theme.colour("band")
             )
@@ -86,7 +86,7 @@ class OverviewPane(Pane):
         self._layers = {caption(each): each for each in all_layers() if each.on == "argument"}
         self.layer = Switch(list(self._layers), self.refresh)
         self.layer.set_value(caption(layer_called(MAIN_LAYERS["argument"])))
-        self.title, self.canvas = Line(), Canvas("Slots against roles")
+        self.title, self.canvas = TextLine(), Canvas("Slots against roles")
         self.progress: Table[str] = Table(
             "Progress", (Column("Progress", 16), Column("Verbs", 12, 1))
         )
@@ -133,8 +133,8 @@ class OverviewPane(Pane):
                 HeatMap(counts, layer) if counts else None, f"{hint} Or choose Corpus."
             )
 
-        ask = self.state.workers.ask
-        ask(
+        request = self.state.workers.request
+        request(
             "heat map",
             lambda: (
                 overview.slots_by_role(project, lemma, verb_class, layer.name) if is_known else {}
@@ -142,7 +142,7 @@ class OverviewPane(Pane):
             done,
         )
         if asked is None:
-            ask("progress", lambda: overview.counts(project), self._show_progress)
+            request("progress", lambda: overview.counts(project), self._show_progress)
 
     def _show_progress(self, counts: overview.Counts) -> None:
         waiting = counts.verbs - counts.accepted - counts.flagged - counts.rejected
@@ -155,13 +155,13 @@ class OverviewPane(Pane):
             "is:disagreement": ("Model ≠ gold", counts.disagreements, "bad"),
         }
         rows = []
-        for query, (name, count, ink) in lines.items():
-            bar = (count / counts.verbs, ink) if count else None
+        for query, (name, count, colour) in lines.items():
+            bar = (count / counts.verbs, colour) if count else None
             figure = Cell((Run(f"{count:,}"),), f"of {counts.verbs:,}", bar, right=True)
-            rows.append(Row(query, (cell(name), figure)))
+            rows.append(TableRow(query, (cell(name), figure)))
         if counts.errors:
             unread = muted(f"{counted(counts.errors, 'sentence')} with no reading", "small")
-            rows.append(Row("status:error", (cell(unread, span=2),)))
+            rows.append(TableRow("status:error", (cell(unread, span=2),)))
         columns = Column("Progress", 16), Column(counted(counts.verbs, "verb"), 12, 1)
         self.progress.show_rows(rows, columns)
 

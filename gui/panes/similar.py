@@ -9,7 +9,7 @@ from thetamap.gui.panes.words import without_markup
 from thetamap.gui.state import State
 from thetamap.gui.widgets.controls import column
 from thetamap.gui.widgets.runs import SPACE, Run, muted, role_chip, status_mark
-from thetamap.gui.widgets.table import Column, Row, Table, cell, probability_cell
+from thetamap.gui.widgets.table import Column, Table, TableRow, cell, probability_cell
 
 _COLUMNS = (
     Column("Alike", 7),
@@ -38,7 +38,7 @@ class SimilarPane(Pane):
             self.table.hint = (
                 "The project has no other use of this verb or its class. Type one above."
             )
-            state.workers.ask(
+            state.workers.request(
                 "similar", partial(similar.instances, state.project, place), self._show
             )
         else:
@@ -51,7 +51,7 @@ class SimilarPane(Pane):
         self.table.set_current(None)
 
 
-def _row(found: similar.Similar) -> Row[Place]:
+def _row(found: similar.Similar) -> TableRow[Place]:
     verb, text = found.predicate, found.text
     start, end = verb.span if verb.span and verb.span[1] <= len(text) else (0, 0)
     left, keyword, right = map(without_markup, (text[:start], text[start:end], text[end:]))
@@ -73,4 +73,4 @@ def _row(found: similar.Similar) -> Row[Place]:
         cell(status_mark(verb.status), SPACE, verb.verb_class.value or "–", source),
         cell(*roles, tip=labels),
     )
-    return Row(found.place, cells)
+    return TableRow(found.place, cells)

@@ -15,7 +15,7 @@ from thetamap.gui.state.passage import Passage, Selection, is_word
 from thetamap.gui.widgets import theme
 from thetamap.gui.widgets.controls import column
 from thetamap.gui.widgets.runs import SPACE, Run, muted
-from thetamap.gui.widgets.table import Column, Row, Table, cell
+from thetamap.gui.widgets.table import Column, Table, TableRow, cell
 
 _EPS = (
     Column("Label", 6.5),
@@ -29,14 +29,14 @@ _SIBLINGS = (
     Column("Head", 10, 1),
     Column("Words", 14, 3),
 )
-Node = tuple[int | None, int]
+VerbAndNode = tuple[int | None, int]
 """The verb whose clause a row is in, if it is in one, and the row's EP or token."""
 
 
 class StructurePane(Pane):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.table: Table[Node] = Table("Elementary predications", _EPS)
+        self.table: Table[VerbAndNode] = Table("Elementary predications", _EPS)
         self.table.picked.connect(self._pick)
         self.table.opened.connect(lambda node: self._pick(node, keep_verb=False))
         self.table.link_clicked.connect(self._pick_variable)
@@ -53,7 +53,7 @@ class StructurePane(Pane):
         verb = selection.verb if passage and passage.parse.syntax else None
         self.table.go_to(None if selection.node is None else (verb, selection.node))
 
-    def _pick(self, value: Node, keep_verb: bool | None = None) -> None:
+    def _pick(self, value: VerbAndNode, keep_verb: bool | None = None) -> None:
         if not (passage := self.state.passage):
             return
         if keep_verb is None:
@@ -69,7 +69,7 @@ class StructurePane(Pane):
             self.state.select(self.state.passage.at_variable(self.state.selection, variable))
 
 
-def _eps(passage: Passage, selection: Selection) -> Iterator[Row[Node]]:
+def _eps(passage: Passage, selection: Selection) -> Iterator[TableRow[VerbAndNode]]:
     verb = passage.verb_of(selection)
     roles = {
         node: main_label(argument).value
@@ -78,8 +78,10 @@ def _eps(passage: Passage, selection: Selection) -> Iterator[Row[Node]]:
     }
     verbs = {each.node for each in passage.verbs}
     for at, ep in enumerate(passage.eps):
-        ink = theme.role_ink(roles[at]) if at in roles else "text" if is_word(ep) else "muted"
-        name = Run(ep.predicate, "strong" if at in verbs or at in roles else "text", ink)
+        colour = (
+            theme.label_colour(roles[at]) if at in roles else "text" if is_word(ep) else "muted"
+        )
+        name = Run(ep.predicate, "strong" if at in verbs or at in roles else "text", colour)
         constant = [muted(f" {ep.constant}", "italic")] if ep.constant else []
         arguments = [
             run
@@ -104,29 +106,29 @@ def _eps(passage: Passage, selection: Selection) -> Iterator[Row[Node]]:
             cell(*arguments, tip=f"{written}\n{properties.strip()}".strip()),
             cell(muted(passage.words(passage.spans[at]))),
         )
-        yield Row((None, at), cells)
+        yield TableRow((None, at), cells)
 
 
-def _siblings(passage: Passage, syntax: Syntax) -> Iterator[Row[Node]]:
+def _siblings(passage: Passage, syntax: Syntax) -> Iterator[TableRow[VerbAndNode]]:
     for at, verb in enumerate(passage.verbs):
         if not (clause := syntax.clause_of(verb.node)):
             continue
         roles = {argument.node: main_label(argument).value for argument in verb.arguments}
         group = " ".join(syntax.tokens[token].form for token in clause.group)
         heading = cell(Run("verb", "strong")), cell(muted(syntax.tokens[clause.verb].tag))
-        yield Row(
+        yield TableRow(
             (at, clause.verb), (*heading, cell(Run(verb.lemma, "strong")), cell(group)), "band"
         )
         for sibling in clause.siblings:
-            ink = theme.role_ink(roles[sibling.head]) if sibling.head in roles else "muted"
+            colour = theme.label_colour(roles[sibling.head]) if sibling.head in roles else "muted"
             cells = (
                 cell(
                     "  ",
-                    Run(sibling.function or "–", "strong", ink),
+                    Run(sibling.function or "–", "strong", colour),
                     tip=ancora.describe(sibling.function),
                 ),
                 cell(muted(f"{sibling.category} {sibling.preposition}")),
                 cell(syntax.tokens[sibling.head].lemma),
                 cell(muted(passage.words(sibling.span) or "(elided)")),
             )
-            yield Row((at, sibling.head), cells)
+            yield TableRow((at, sibling.head), cells)

@@ -30,6 +30,6 @@ class VerbBox(QLineEdit):
         super().focusInEvent(event)
         if (project := self.state.project) and not self._verbs.rowCount():
             show = self._verbs.setStringList
-            self.state.workers.ask(
+            self.state.workers.request(
                 f"verbs {id(self)}", lambda: project.engine.labeller(LOOKUP_LANGUAGE).verbs(), show
             )

@@ -1,4 +1,4 @@
-"""Sets a sentence in lines, with room under each phrase for the name of its role."""
+"""Lays a sentence out in lines, with room under each phrase for the name of its role."""
 
 import re
 from bisect import bisect_left
@@ -51,16 +51,16 @@ def tag_of(scheme: Scheme, item: Predicate | Argument) -> Run:
         return Run("", "tag")
     layer, label = scheme[name := main_layer(item)], item.label(name)
     text = label.value or ""
-    ink = "text" if layer.on == "verb" else theme.role_ink(label.value, layer)
+    colour = "text" if layer.on == "verb" else theme.label_colour(label.value, layer)
     if text and is_overruled(layer, label):
         text += " ≠"
     elif text and label.source == "model" and (label.probability or 1) < UNCERTAIN:
         text += "?"
-    return Run(text, "tag", ink)
+    return Run(text, "tag", colour)
 
 
-class Setting:
-    """The words stay where they are whichever verb is selected."""
+class TextLayout:
+    """Where each word goes. The words stay in place whichever verb is selected."""
 
     def __init__(self, passage: Passage, compact: bool = False) -> None:
         self.passage = passage

@@ -62,7 +62,7 @@ class Workspace(QWidget):
         return {name: bytes(each.saveState().data()) for name, each in self._splitters.items()}
 
     def show_pane(self, at: int) -> None:
-        """Asked for twice, a pane takes the keyboard."""
+        """Show a lower pane. If it is shown already, give it the keyboard."""
         if at == self.tabs.currentIndex():
             self.tabs.currentWidget().setFocus()
         self.tabs.setCurrentIndex(at)
@@ -80,7 +80,7 @@ class Workspace(QWidget):
         self._toggle_sizes("stack", [sentence, 0, tables + lower])
 
     def toggle_widened(self) -> None:
-        """A concordance needs room for its context. The predications give way to it."""
+        """A concordance needs room for its context. The left table is hidden meanwhile."""
         self._toggle_sizes("tables", [0, self.width()])
         self._toggle_sizes("whole", [45 * self.width() // 100, 55 * self.width() // 100])
 

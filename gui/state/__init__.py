@@ -18,7 +18,7 @@ from thetamap.gui.state.labels import MAIN_LAYERS
 from thetamap.gui.state.passage import Passage, Selection
 from thetamap.gui.state.workers import Workers
 
-_BULK = 5
+_MOST_AT_ONCE = 5
 """A step in more sentences than this is taken on a worker."""
 
 
@@ -27,11 +27,11 @@ class State:
         """Background work waits while the user `is_choosing` a label."""
         self.project_changed = Event[[]]()
         """Another project is open, or the sentences of this one have other numbers."""
-        self.project_described = Event[[]]()
+        self.details_changed = Event[[]]()
         """The project may have another name or model now."""
         self.contents_changed = Event[[]]()
         """Sentences were added, edited or relabelled."""
-        self.worked = Event[[]]()
+        self.work_added = Event[[]]()
         """A person added something that must not be lost."""
         self.caught_up = Event[[]]()
         """The latest corrections have reached every other sentence's suggestions."""
@@ -40,7 +40,7 @@ class State:
         self.model_wanted = Event[[]]()
         """The project's model is missing, and the user has to choose one."""
         self.search_wanted = Event[[str]]()
-        self.noticed = Event[[str]]()
+        self.notified = Event[[str]]()
         """A message for the status bar."""
         self.failed = Event[[str]]()
         self.offered = Event[[str, str, Callable[[], object]]]()
@@ -51,15 +51,15 @@ class State:
         self.selection = Selection()
         self.browsed: str | None = None
         """A verb that the lower panes show in place of the selected one."""
-        self._is_choosing, self._is_moving = is_choosing, False
+        self._is_choosing, self._is_saving = is_choosing, False
         self._layout = self.passage_layout = 0
-        """The project's layout that the lists know, and that the passage was read in."""
+        """`Project.layout`, which counts renumberings, as the lists and the passage last saw it."""
         self._path: Path | None = None
         self.workers = Workers(loop)
         self.workers.failed.connect(self.failed.emit)
         self._last_edited: dict[int, Place] = {}
         self._catching_up = Timer(loop, 0.15, self._catch_up)
-        self._growing = Timer(loop, 0.4, self.contents_changed.emit)
+        self._announcing = Timer(loop, 0.4, self.contents_changed.emit)
         self._watch = Timer(loop, 1, self._notice_other_windows)
 
     @property
@@ -94,7 +94,7 @@ class State:
             self.failed.emit(str(error))
         else:
             if success:
-                self.noticed.emit(success)
+                self.notified.emit(success)
 
     def set_project(self, project: Project | None) -> None:
         self.workers.stop()
@@ -103,14 +103,14 @@ class State:
         if self.project is not None:
             with self.reporting():
                 self.project.close()
-        self.project, self._is_moving = project, False
+        self.project, self._is_saving = project, False
         self.start_over()
         if project is not None:
             self._watch.start()
             self._check_model()
 
     def start_over(self) -> None:
-        """Forget every place in the project, since its sentences are others now."""
+        """Forget every place in the project, since its sentence numbers no longer hold."""
         self.number = self.passage = None
         self._layout = self.project.layout if self.project else 0
         self._path = self.project.path if self.project else None
@@ -151,9 +151,9 @@ class State:
                 sentence = self.project.sentence(place.sentence, readings=place.reading + 1)
                 passage = Passage(sentence, place.reading)
             self.number, self.passage = place.sentence, passage
-            if self.workers.forget("catch up"):  # The panes come first.
+            if self.workers.forget("catch up"):  # Postponed, so that the panes need not wait.
                 self._catching_up.start()
-            self.workers.ask("teach", partial(_teach, self.project, passage))
+            self.workers.request("teach", partial(_teach, self.project, passage))
             self.select(passage.at(place.verb, place.argument))
 
     def reload(self) -> None:
@@ -177,12 +177,12 @@ class State:
         if self.project and self.project.missing_model and not self.project.read_only:
             self.model_wanted.emit()
 
-    def note_growth(self) -> None:
+    def announce_new_sentences(self) -> None:
         """Announce new sentences: the first at once, and then a few times a second."""
         if self.number is None:
             self.contents_changed.emit()
-        elif not self._growing.is_running:
-            self._growing.start()
+        elif not self._announcing.is_running:
+            self._announcing.start()
 
     def apply(self, step: Step, then: Callable[[], object] | None = None) -> None:
         """Make a correction. It is in the project's file before anything shows it."""
@@ -199,39 +199,41 @@ class State:
                     # Editing a reading chooses it, which puts it first.
                     self.passage.reading = 0
                 self.reload()
-                self.worked.emit()
-                self.noticed.emit(step.description)
+                self.work_added.emit()
+                self.notified.emit(step.description)
                 self._check_model()
             if then:
                 then()
 
         self._write(step.description, step.size, lambda p: project.apply(step, p), done)
 
-    def move_file(self, move: Callable[[Progress], object], done: Callable[[], object]) -> None:
-        """Copy the project elsewhere. An edit meanwhile would have to wait, so none is made."""
+    def save_elsewhere(
+        self, move: Callable[[Progress], object], done: Callable[[], object]
+    ) -> None:
+        """Copy the project on a worker. Edits are refused meanwhile, since they would block."""
 
         def always() -> None:
-            self._is_moving = False
+            self._is_saving = False
             self._catching_up.start()
 
-        self._is_moving = True
+        self._is_saving = True
         self.workers.forget("catch up")
         self.workers.run("Saving", move, lambda _: done(), always, lane="saving")
 
     def may_write(self) -> bool:
-        if self._is_moving:
+        if self._is_saving:
             self.failed.emit("Nothing was changed: wait until the project is saved.")
-        return not self._is_moving
+        return not self._is_saving
 
     def undo(self) -> None:
         if self.project is not None and (text := self.project.undo_text):
-            self._travel(f"Undo: {text}", self.project.undo_size, self.project.undo)
+            self._undo_or_redo(f"Undo: {text}", self.project.undo_size, self.project.undo)
 
     def redo(self) -> None:
         if self.project is not None and (text := self.project.redo_text):
-            self._travel(f"Redo: {text}", self.project.redo_size, self.project.redo)
+            self._undo_or_redo(f"Redo: {text}", self.project.redo_size, self.project.redo)
 
-    def _travel(self, title: str, size: int, move: Callable[[Progress], list[int]]) -> None:
+    def _undo_or_redo(self, title: str, size: int, move: Callable[[Progress], list[int]]) -> None:
         def done(changed: list[int]) -> None:
             before = self.passage.verbs if self.passage and self.number in changed else None
             self.reload()
@@ -242,8 +244,8 @@ class State:
                     self.select(self.passage.at(differing[0]))
             elif len(changed) == 1 and self.project:
                 self.go(self._last_edited.get(changed[0], Place(changed[0])))
-            self.project_described.emit()
-            self.noticed.emit(title)
+            self.details_changed.emit()
+            self.notified.emit(title)
 
         self._write(title, size, move, done)
 
@@ -256,7 +258,7 @@ class State:
     ) -> None:
         if not self.may_write():
             return
-        if size > _BULK:
+        if size > _MOST_AT_ONCE:
             project, passage = self.project, self.passage
 
             def work(progress: Progress) -> list[int]:
@@ -270,7 +272,8 @@ class State:
                 done(write(silent))
 
     def _catch_up(self) -> None:
-        if (project := self.project) is None or project.read_only or self._is_moving:
+        """Refresh the suggestions that corrections have outdated, a few milliseconds at a time."""
+        if (project := self.project) is None or project.read_only or self._is_saving:
             return
 
         def done(changed: list[int] | None) -> None:
@@ -285,7 +288,7 @@ class State:
             self._catching_up.start()
             return
 
-        self.workers.ask("catch up", lambda: project.catch_up(0.005), done)
+        self.workers.request("catch up", lambda: project.catch_up(0.005), done)
 
     def _refresh_readings(self) -> None:
         """To be quick, `go` refreshes no reading beyond the one that is shown."""
@@ -297,12 +300,12 @@ class State:
 
     def _notice_other_windows(self) -> None:
         self._watch.start()
-        if self.project is None or self._is_moving:
+        if self.project is None or self._is_saving:
             return
         with self.reporting():
             if self.project.changed_elsewhere() or self.project.path != self._path:
                 self._path = self.project.path
-                self.project_described.emit()
+                self.details_changed.emit()
                 self.reload()
 
 

@@ -22,7 +22,7 @@ from thetamap.gui.state.preferences import Visit
 
 _RECENT = 12
 _NOTES = 4
-"""So many of the remarks on a corpus that was read fit into the banner."""
+"""How many remarks about a loaded corpus fit into the banner."""
 
 
 class Documents:
@@ -31,10 +31,10 @@ class Documents:
         self._corpus = ""
         """Names the corpus that the open project was made from."""
         self._fingerprint = ""
-        state.worked.connect(self._remember_visit)
+        state.work_added.connect(self._remember_visit)
 
     def open(self, paths: Sequence[Path], afresh: bool = False) -> None:
-        """A project, or a corpus. A corpus that has been worked on comes back with that work."""
+        """Open a project or a corpus. Earlier work on the corpus is opened, unless `afresh`."""
         paths = [path.absolute() for path in paths]
         is_sample = paths == list(sample_data.PATHS)
         corpus = "sample" if is_sample else json.dumps([str(path) for path in paths])
@@ -44,12 +44,12 @@ class Documents:
 
         def work() -> tuple[Project, str]:
             if len(paths) == 1 and is_project(paths[0]):
-                return _warmed(Project.open(paths[0])), ""
+                return _with_model_loaded(Project.open(paths[0])), ""
             if visit and not all(path.exists() for path in paths):
-                return _warmed(Project.open(visit.project)), visit.fingerprint
+                return _with_model_loaded(Project.open(visit.project)), visit.fingerprint
             fingerprint = loading.fingerprint(paths)
             if visit:
-                return _warmed(Project.open(visit.project)), fingerprint
+                return _with_model_loaded(Project.open(visit.project)), fingerprint
             title = "Sample corpus" if is_sample else _title(paths)
             project = Project.untitled(title, _engine(), paths[0])
             _begin(project, paths)
@@ -58,27 +58,27 @@ class Documents:
         def done(outcome: tuple[Project, str]) -> None:
             project, fingerprint = outcome
             known = visit.fingerprint if visit else fingerprint
-            self._adopt(project, corpus if fingerprint or visit else "", known)
+            self._make_current(project, corpus if fingerprint or visit else "", known)
             if len(paths) == 1:
                 _remember_recent(paths[0])
-            if self._go_on_loading(project) or project.missing_model:
+            if self._resume_loading(project) or project.missing_model:
                 return
             if known != fingerprint:
                 message = "The corpus has changed since this work. Your edits can follow it."
                 again = partial(self.add, paths, fingerprint)
                 self.state.offered.emit(message, "Read it again", again)
             elif is_sample:
-                self.state.workers.ask("drafts", recoverable, self._offer_draft)
+                self.state.workers.request("drafts", recoverable, self._offer_draft)
             elif visit:
                 where = "" if project.is_untitled else f", in {project.path}"
                 message = f"You have worked on this corpus before, and this is that work{where}."
                 self.state.offered.emit(message, "Start afresh", partial(self.open, paths, True))
 
-        self.state.workers.ask("open", work, done, self._fail)
+        self.state.workers.request("open", work, done, self._fail)
 
-    def _go_on_loading(self, project: Project) -> bool:
-        """Whether a corpus was left half read that cannot just be read to its end."""
-        is_stuck = False
+    def _resume_loading(self, project: Project) -> bool:
+        """Go on with half-read corpora. Returns whether the user had to be asked about one."""
+        has_asked = False
         for load in loading.unfinished(project):
             paths = list(map(Path, load.paths))
             if project.read_only or not all(path.exists() for path in paths):
@@ -92,31 +92,31 @@ class Documents:
             else:
                 message = f"This project has only part of {paths[0]}, which has since changed."
                 self.state.offered.emit(message, "Read it again", partial(self.add, paths))
-            is_stuck = True
-        return is_stuck
+            has_asked = True
+        return has_asked
 
     def _give_up(self, project: Project, load: Load) -> None:
         with self.state.reporting():
             loading.give_up(project, load)
 
     def _fail(self, problem: str) -> None:
-        """Even if the first thing opened is refused, sentences can be typed."""
+        """If nothing is open yet, open an empty project, so that sentences can be typed."""
 
         def done(project: Project) -> None:
-            self._adopt(project)
+            self._make_current(project)
             self.state.failed.emit(problem)
 
         self.state.failed.emit(problem)
         if self.state.project is None:
-            self.state.workers.ask("open", _untitled, done)
+            self.state.workers.request("open", _untitled, done)
 
     def open_sample(self) -> None:
         self.open(sample_data.PATHS)
 
     def new(self) -> None:
-        self.state.workers.ask("open", _untitled, self._adopt)
+        self.state.workers.request("open", _untitled, self._make_current)
 
-    def _adopt(self, project: Project, corpus: str = "", fingerprint: str = "") -> None:
+    def _make_current(self, project: Project, corpus: str = "", fingerprint: str = "") -> None:
         self._corpus, self._fingerprint = corpus, fingerprint
         self.state.set_project(project)
 
@@ -139,18 +139,18 @@ class Documents:
                 project.note_work()
             return load
 
-        self.state.workers.ask(
+        self.state.workers.request(
             f"add {paths}", work, lambda load: self._load(project, load, fingerprint)
         )
 
     def _load(self, project: Project, load: Load, fingerprint: str = "") -> None:
-        """Sentences show as they come."""
+        """Label a corpus on a worker, and show its sentences as they arrive."""
         state, paths, errors = self.state, list(map(Path, load.paths)), 0
 
         def grown(batch: Sequence[Sentence]) -> None:
             nonlocal errors
             errors += sum(each.error is not None for each in batch)
-            state.workers.post(state.note_growth)
+            state.workers.post(state.announce_new_sentences)
 
         def work(progress: Progress) -> Replacement:
             own, inputs = project.engine.settings, formats.find_inputs(split_projects(paths)[0])
@@ -165,7 +165,7 @@ class Documents:
             self._fingerprint = fingerprint or self._fingerprint
             self._remember_visit()
             unread = f"; {errors:,} without a reading" if errors else ""
-            state.noticed.emit(f"Read {counted(outcome.written, 'sentence')}{unread}")
+            state.notified.emit(f"Read {counted(outcome.written, 'sentence')}{unread}")
             if outcome.notes:
                 more = f"\nAnd {len(outcome.notes) - _NOTES:,} more." * bool(outcome.notes[_NOTES:])
                 state.offered.emit("\n".join(outcome.notes[:_NOTES]) + more, "OK", lambda: None)
@@ -176,7 +176,7 @@ class Documents:
             else:
                 state.contents_changed.emit()
             if load.known and not load.done:
-                self._give_up(project, load)  # Either it is over, or nothing was changed.
+                self._give_up(project, load)  # A re-reading is never left half done.
             elif load in loading.unfinished(project):
                 message = f"Only part of {paths[0].name} has been read."
                 rest = partial(self._load, project, load, fingerprint)
@@ -195,10 +195,10 @@ class Documents:
             self._remember_visit()
 
         def done() -> None:
-            self.state.project_described.emit()
-            self.state.noticed.emit(f"Saved as {path}. Every edit goes there at once.")
+            self.state.details_changed.emit()
+            self.state.notified.emit(f"Saved as {path}. Every edit goes there at once.")
 
-        self.state.move_file(work, done)
+        self.state.save_elsewhere(work, done)
 
     def relabel(self) -> None:
         self.use_model(preferences.load().settings().model)
@@ -228,11 +228,11 @@ class Documents:
 
     def _update(self, title: str, work: Callable[[Progress], object]) -> None:
         def always() -> None:
-            self.state.project_described.emit()
+            self.state.details_changed.emit()
             self.state.reload()
 
         message = f"{title} is done. Your decisions are as you left them."
-        self.state.workers.run(title, work, lambda _: self.state.noticed.emit(message), always)
+        self.state.workers.run(title, work, lambda _: self.state.notified.emit(message), always)
 
     def _remember_visit(self) -> None:
         project = self.state.project
@@ -252,7 +252,7 @@ def _untitled() -> Project:
     return Project.untitled("Untitled", _engine())
 
 
-def _warmed(project: Project) -> Project:
+def _with_model_loaded(project: Project) -> Project:
     """Refreshing the first sentence may need the model, which must not load on the UI thread."""
     if len(project):
         project.sentence(project.last_edited or 0)

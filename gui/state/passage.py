@@ -11,7 +11,7 @@ from thetamap.core.schemes import scheme_of
 
 @dataclass(frozen=True)
 class Selection:
-    """What is lit in every pane. Corrections apply to its verb and its argument."""
+    """What is highlighted in every pane. Corrections apply to its verb and its argument."""
 
     verb: int | None = None
     argument: int | None = None
@@ -36,7 +36,7 @@ def lemma_of(ep: EP) -> str:
 
 
 class Passage:
-    """Where the input has no text or no offsets, lemmas stand in for its words."""
+    """One reading of a sentence. If it has no text or no offsets, lemmas stand in for words."""
 
     def __init__(self, sentence: Sentence, reading: int = 0) -> None:
         self.sentence, self.scheme = sentence, scheme_of(sentence.language)
@@ -50,7 +50,7 @@ class Passage:
         """Of each node, in `text`."""
         self.has_words = not self.eps or (bool(self.text) and any(self.spans))
         if not self.has_words:
-            self._spell_out()
+            self._use_lemmas_as_words()
 
     @cached_property
     def graph(self) -> Graph | None:
@@ -59,7 +59,7 @@ class Passage:
         except InputError:
             return None
 
-    def _spell_out(self) -> None:
+    def _use_lemmas_as_words(self) -> None:
         fillers = {argument.node for verb in self.verbs for argument in verb.arguments}
         self.text, self.spans = "", [None] * len(self.eps)
         for at, ep in sorted(enumerate(self.eps), key=lambda each: each[1].span or (0, 0)):
@@ -86,7 +86,7 @@ class Passage:
             verb.arguments[selection.argument] if verb and selection.argument is not None else None
         )
 
-    def lit_words(self, selection: Selection) -> Span | None:
+    def highlighted_words(self, selection: Selection) -> Span | None:
         item = self.argument_of(selection) or self.verb_of(selection)
         if selection.words or not item or selection.node != item.node:
             return selection.words or self.node_span(selection.node)
@@ -139,11 +139,11 @@ class Passage:
         }
         argument = min(holders, key=holders.__getitem__, default=None)
         nodes = [at for at, span in enumerate(self.spans) if overlap(span, words)]
-        node = min(nodes, key=self._abstractness, default=None)
+        node = min(nodes, key=self._distance_from_word, default=None)
         return self._with_node(Selection(now.verb, argument, words=words), node)
 
-    def _abstractness(self, node: int) -> tuple[int, bool, bool]:
-        """Least for the EP that a linguist would say a word stands for."""
+    def _distance_from_word(self, node: int) -> tuple[int, bool, bool]:
+        """A sort key that puts first the EP that a word most plainly stands for."""
         if not self.eps:
             return 0, False, False
         start, end = self.spans[node] or (0, 0)

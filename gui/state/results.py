@@ -14,7 +14,7 @@ from thetamap.gui.state import State
 from thetamap.gui.state.events import Event
 
 T = TypeVar("T")
-Kind = Literal["all", "search", "queue", "disagreements"]
+ListKind = Literal["all", "search", "queue", "disagreements"]
 _QUEUE_AHEAD = 100
 
 
@@ -24,7 +24,7 @@ class Results:
         self.asked = Event[[str]]()
         """The queue has come to a label of this layer."""
         self.state = state
-        self.kind: Kind = "all"
+        self.kind: ListKind = "all"
         self.query = self.problem = ""
         self.order: Order | None = None
         self.position: int | None = None
@@ -33,7 +33,7 @@ class Results:
         self.questions: list[Question] = []
         self._sorted: list[int] = []
         state.project_changed.connect(self._start_over)
-        state.contents_changed.connect(self._grow)
+        state.contents_changed.connect(self._follow_contents)
         state.selection_changed.connect(self._follow)
         state.caught_up.connect(self._rerank)
 
@@ -126,12 +126,12 @@ class Results:
         done: Callable[[T], object],
         failed: Callable[[str], object] | None = None,
     ) -> None:
-        """It may have to wait for suggestions to be refreshed, which must not hold up the panes."""
+        """Search on a thread of its own, since it may wait for suggestions to be refreshed."""
         self.state.workers.forget(topic)
         self.state.workers.run("Searching", work, done, topic=topic, failed=failed, lane="search")
 
     def _show(
-        self, kind: Kind, places: Sequence[Place], query: str = "", problem: str = ""
+        self, kind: ListKind, places: Sequence[Place], query: str = "", problem: str = ""
     ) -> None:
         self.state.workers.forget("rerank")
         self.kind, self.places, self.query, self.problem = kind, places, query, problem
@@ -143,9 +143,9 @@ class Results:
         if self.state.number is None:
             self.order, self._sorted = None, []
             self._show("all", ())
-            self._grow()
+            self._follow_contents()
 
-    def _grow(self) -> None:
+    def _follow_contents(self) -> None:
         self.changed.emit()
         if self.state.number is None and self.state.project is not None:
             self.go(self.state.project.last_edited or 0)

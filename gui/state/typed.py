@@ -33,7 +33,7 @@ class TypedSentences:
                 engine.label([Sentence("", "It works.")])
 
         project = self.state.project
-        self.state.workers.ask("warm up", work, failed=lambda _: None, lane="parser")
+        self.state.workers.request("warm up", work, failed=lambda _: None, lane="parser")
 
     def add(self, text: str) -> None:
         """Several sentences, as pasted text may have, are added one by one, and the first shown."""
@@ -44,10 +44,10 @@ class TypedSentences:
         if len(sentences) > _MOST_SENTENCES or len(text) > _MOST_CHARACTERS:
             self.state.failed.emit("That is too much to type: save it as a text file, and open it.")
             return
-        self.state.noticed.emit("Parsing…")
+        self.state.notified.emit("Parsing…")
         for at, sentence in enumerate(filter(str.strip, sentences)):
             work, done = partial(self._parse, project, sentence), partial(self._show, text, not at)
-            self.state.workers.ask(f"parse {at} {text}", work, done, lane="parser")
+            self.state.workers.request(f"parse {at} {text}", work, done, lane="parser")
 
     def _parse(self, project: Project, text: str) -> int:
         (labelled,) = self._engine_for(project).label([Sentence("", text, document=TYPED)])
@@ -59,13 +59,13 @@ class TypedSentences:
         if is_first:
             self._results.show_all()
             self.state.go(Place(number))
-        self.state.worked.emit()
+        self.state.work_added.emit()
         self.state.contents_changed.emit()
         self.added.emit(text)
-        self.state.noticed.emit("T types another sentence. ↑ in that box varies this one.")
+        self.state.notified.emit("T types another sentence. ↑ in that box varies this one.")
 
     def release(self) -> None:
-        """Stop the parser, which may be a process. The workers must be at rest."""
+        """Stop the parser, which may be a process. Stop the workers first."""
         if self._engine:
             self._engine.close()
         self._engine = None
@@ -76,5 +76,5 @@ class TypedSentences:
         )
         if self._engine is None or self._engine.settings != wanted:
             self.release()
-            self._engine = Engine(wanted, self.state.workers.heed_stop)
+            self._engine = Engine(wanted, self.state.workers.raise_if_stopping)
         return self._engine

@@ -25,26 +25,26 @@ class _Job:
 
 
 class Workers:
-    """A thread each for long work, saving, searches, the panes, and typed sentences."""
+    """Each lane is one thread: for long work, saving, searches, the panes, and typed sentences."""
 
     def __init__(self, loop: EventLoop) -> None:
         self.post = loop.call_soon_threadsafe
         """From any thread, have something done on the UI thread."""
         self.progressed = Event[[str, int, int]]()
         """The stage, the units done, and the total or 0."""
-        self.rested = Event[[]]()
+        self.long_work_ended = Event[[]]()
         """No long work is left."""
         self.failed = Event[[str]]()
-        # Painting enters Python hundreds of times, and would wait 5 ms for a busy thread each time.
+        # Painting enters Python hundreds of times, and would wait 5 ms for the GIL each time.
         sys.setswitchinterval(0.0002)
         self._lanes: dict[Lane, ThreadPoolExecutor] = {}
         self._long: list[_Job] = []
-        self._questions: dict[str, _Job] = {}
+        self._requests: dict[str, _Job] = {}
         self._is_stopping = False
 
     @property
     def is_idle(self) -> bool:
-        return not self._long and not self._questions
+        return not self._long and not self._requests
 
     def run(
         self,
@@ -57,9 +57,9 @@ class Workers:
         failed: Callable[[str], object] | None = None,
         lane: Lane = "long",
     ) -> None:
-        """Queue long work, which shows progress and can be cancelled, by its topic too."""
+        """Queue long work, which shows progress. `cancel` stops it, as does `forget(topic)`."""
         # A search is mostly over at once, and shows its progress only if it is not.
-        job = _Job(topic, reported=time.monotonic() * (lane == "search"), lane=lane)
+        job = _Job(topic, reported=time.monotonic() if lane == "search" else 0, lane=lane)
 
         def progress(stage: str, count: int, total: int | None) -> None:
             if job.cancelled:
@@ -76,7 +76,7 @@ class Workers:
             if job in self._long:
                 self._long.remove(job)
                 if not self._long:
-                    self.rested.emit()
+                    self.long_work_ended.emit()
                 if always:
                     always()
                 if not (topic and job.cancelled):
@@ -85,7 +85,7 @@ class Workers:
         self._long.append(job)
         self._submit(lane, start, done, failed or self.failed.emit, finish)
 
-    def ask(
+    def request(
         self,
         topic: str,
         work: Callable[[], T],
@@ -93,49 +93,49 @@ class Workers:
         failed: Callable[[str], object] | None = None,
         lane: Lane = "quick",
     ) -> None:
-        """Do short work. A later question on the same topic takes this one's place."""
+        """Do short work. A later request on the same topic takes this one's place."""
         self.forget(topic)
-        job = self._questions[topic] = _Job()
+        job = self._requests[topic] = _Job()
 
         def start() -> T:
             if job.cancelled:
-                raise Cancelled("overtaken")
+                raise Cancelled("replaced")
             return work()
 
         def finish(outcome: Callable[[], object]) -> None:
             if not job.cancelled:
-                del self._questions[topic]
+                del self._requests[topic]
                 outcome()
 
         self._submit(lane, start, done, failed or self.failed.emit, finish)
 
     def forget(self, topic: str) -> bool:
-        """Returns whether a question on this topic was still open."""
-        if question := self._questions.pop(topic, None):
-            question.cancelled = True
+        """Cancel the work on a topic. Returns whether a `request` was among it."""
+        if request := self._requests.pop(topic, None):
+            request.cancelled = True
         for job in self._long:
             job.cancelled |= job.topic == topic
-        return question is not None
+        return request is not None
 
     def cancel(self) -> None:
         for job in self._long:
             job.cancelled = True
 
     def stop(self) -> None:
-        """Cancel everything but saving, wait until all is quiet, and drop the results."""
+        """Cancel everything but saving, wait for the threads to end, and drop the results."""
         for job in self._long:
             job.cancelled |= job.lane != "saving"
         self._long.clear()
-        for topic in list(self._questions):
+        for topic in list(self._requests):
             self.forget(topic)
         self._is_stopping = True
         while self._lanes:
             self._lanes.popitem()[1].shutdown()
         self._is_stopping = False
-        self.rested.emit()
+        self.long_work_ended.emit()
 
-    def heed_stop(self) -> None:
-        """For short work that may be kept waiting, so that `stop` is not."""
+    def raise_if_stopping(self) -> None:
+        """Short work calls this while it waits for a parser, so that `stop` need not wait too."""
         if self._is_stopping:
             raise Cancelled("stopped")
 
@@ -148,7 +148,7 @@ class Workers:
         finish: Callable[[Callable[[], object]], None],
     ) -> None:
         def task() -> None:
-            outcome: Callable[[], object] = _nothing
+            outcome: Callable[[], object] | None = None
             try:
                 result = work()
                 if done:
@@ -159,7 +159,7 @@ class Workers:
                 outcome = partial(failed, str(error))
             except Exception as error:
                 outcome = partial(_raise, error)
-            self.post(partial(finish, outcome))
+            self.post(partial(finish, outcome or (lambda: None)))
 
         if lane not in self._lanes:
             self._lanes[lane] = ThreadPoolExecutor(1, lane)
@@ -168,10 +168,6 @@ class Workers:
     def _report(self, job: _Job, stage: str, count: int, total: int) -> None:
         if job in self._long:
             self.progressed.emit(stage, count, total)
-
-
-def _nothing() -> None:
-    pass
 
 
 def _raise(error: Exception) -> None:

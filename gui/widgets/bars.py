@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QSizePolicy, QS
 
 from thetamap.gui.state import State
 from thetamap.gui.state.workers import Workers
-from thetamap.gui.widgets.controls import Line, button, label, row
+from thetamap.gui.widgets.controls import TextLine, button, label, row
 from thetamap.gui.widgets.runs import Run, muted
 
 
@@ -26,11 +26,11 @@ class Banner(QFrame):
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.hide()
-        state.failed.connect(self.tell)
-        state.offered.connect(self.tell)
+        state.failed.connect(self.show_message)
+        state.offered.connect(self.show_message)
         state.project_changed.connect(self.hide)
 
-    def tell(
+    def show_message(
         self, message: str, caption: str = "", offer: Callable[[], object] | None = None
     ) -> None:
         self.message.setText(message)
@@ -47,7 +47,7 @@ class Banner(QFrame):
             self._offered()
 
 
-class Gauge(QWidget):
+class ProgressRow(QWidget):
     """The progress of long work, with its Cancel button. Hidden while there is none."""
 
     def __init__(self, workers: Workers) -> None:
@@ -58,7 +58,7 @@ class Gauge(QWidget):
         self.setLayout(row(self.stage, self._bar, self.cancel, spacing=8))
         self.hide()
         workers.progressed.connect(self._advance)
-        workers.rested.connect(self.hide)
+        workers.long_work_ended.connect(self.hide)
 
     def _advance(self, stage: str, done: int, total: int) -> None:
         self.stage.setText(f"{stage} {done:,}" if done and not total else stage)
@@ -71,27 +71,27 @@ class StatusBar(QStatusBar):
     def __init__(self, state: State) -> None:
         super().__init__(sizeGripEnabled=False)
         self.state = state
-        self.notice, self.progress = Line(), Gauge(state.workers)
+        self.notice, self.progress = TextLine(), ProgressRow(state.workers)
         self.model, self.saved = label(style="muted"), label(style="muted")
         self.progress.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
         content = QWidget()
         content.setLayout(
             row(self.notice, self.progress, self.model, self.saved, spacing=18, indent=6)
         )
-        # Or the whole window would shift whenever the progress bar comes and goes.
+        # A fixed height keeps the panes from shifting when the progress bar comes and goes.
         content.setFixedHeight(self.progress.sizeHint().height())
         self.addPermanentWidget(content, 1)
         self.setContentsMargins(0, 0, 8, 0)
         self._fade = QTimer(self, singleShot=True, interval=10_000)
-        self._fade.timeout.connect(self._tell)
-        state.noticed.connect(self._tell)
-        state.failed.connect(lambda _: self._tell())
+        self._fade.timeout.connect(self._show_notice)
+        state.notified.connect(self._show_notice)
+        state.failed.connect(lambda _: self._show_notice())
         state.project_changed.connect(self._describe)
-        state.project_described.connect(self._describe)
-        state.worked.connect(self._describe)
-        self._tell()
+        state.details_changed.connect(self._describe)
+        state.work_added.connect(self._describe)
+        self._show_notice()
 
-    def _tell(self, notice: str = "") -> None:
+    def _show_notice(self, notice: str = "") -> None:
         idle = muted("A accepts · C class · R role · J next · ? all keys")
         self.notice.show_runs([Run(notice) if notice else idle])
         if notice:

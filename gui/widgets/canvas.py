@@ -52,7 +52,7 @@ class Drawing:
     """Laid out when it is made, painted as often as is needed."""
 
     smallest = 0.85
-    """The scale below which it is scrolled, rather than shrunk until it cannot be read."""
+    """The least scale at which it is fitted. Below that it would be unreadable, so it scrolls."""
     largest = 1.2
 
     def __init__(self) -> None:
@@ -65,11 +65,11 @@ class Drawing:
         raise NotImplementedError
 
 
-def paint_arrowhead(painter: QPainter, tip: QPointF, direction: QPointF, ink: str) -> None:
+def paint_arrowhead(painter: QPainter, tip: QPointF, direction: QPointF, colour: str) -> None:
     along = direction * (7 / (hypot(direction.x(), direction.y()) or 1))
     across = QPointF(-along.y(), along.x()) * 0.45
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(theme.colour(ink))
+    painter.setBrush(theme.colour(colour))
     painter.drawPolygon(QPolygonF([tip, tip - along + across, tip - along - across]))
 
 
@@ -77,8 +77,8 @@ def save_picture(drawing: Drawing, path: Path) -> None:
     """Write SVG, PDF or PNG, by the extension, in the light colours."""
     area, kind = drawing.area + _MARGIN, path.suffix.lower()
     dots = QApplication.primaryScreen().logicalDotsPerInch()
-    with replacing(path) as scratch, theme.on_paper():
-        scratch.touch()  # Qt would keep the cause of a failure to itself.
+    with replacing(path) as scratch, theme.light_colours():
+        scratch.touch()  # Raises with a cause if it cannot be written, as Qt would not.
         device: QSvgGenerator | QPdfWriter | QImage
         scale = 1.0
         if kind == ".svg":

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QWidget
 from thetamap.gui.widgets import theme
 from thetamap.gui.widgets.controls import column
 from thetamap.gui.widgets.runs import Run, muted
-from thetamap.gui.widgets.table import Column, LazyRows, Row, Table, cell, probability_cell
+from thetamap.gui.widgets.table import Column, LazyRows, Table, TableRow, cell, probability_cell
 
 T = TypeVar("T")
 _COLUMNS = (Column("", 3), Column("", 24, 1), Column("", 26, 1), Column("", 7))
@@ -71,12 +71,12 @@ class Chooser(QFrame, Generic[T]):
         if self._any_text and wanted and all(e.name.text != typed.strip() for e in found):
             found.insert(0, self._any_text(typed))
 
-        def make(at: int) -> Row[Option[T]]:
+        def make(at: int) -> TableRow[Option[T]]:
             option = found[at]
             key = Run(str(at + 1) if at < 9 and not typed else "", "small", "faint")
             note = muted(option.note, "small")
             bar = probability_cell(option.probability, "accent")
-            return Row(option, (cell(key), cell(option.name), cell(note), bar))
+            return TableRow(option, (cell(key), cell(option.name), cell(note), bar))
 
         self.table.show_rows(LazyRows(len(found), make))
         self.table.set_current(0 if found else None)

@@ -144,7 +144,7 @@ class Switch(QWidget):
         self._group.setExclusive(True)
 
 
-class Line(QWidget):
+class TextLine(QWidget):
     """One line of styled text, cut short where there is no room."""
 
     def __init__(self, *content: Run, right: bool = False) -> None:

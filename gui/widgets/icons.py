@@ -27,8 +27,8 @@ _PATHS = {
     "sort": "M7 4v12M4 13l3 3 3-3M13 16v-12M10 7l3-3 3 3",
     "keys": "M2.5 5h15v10h-15zM6.5 12h7M5.5 8.5h.5M8.3 8.5h.5M11.2 8.5h.5M14 8.5h.5",
 }
-# A grey that can be read on the light ground and on the dark one.
-_INK = "#7b8494"
+# A grey that can be read on the light background and on the dark one.
+_GREY = "#7b8494"
 
 
 def application_icon() -> QIcon:
@@ -38,7 +38,7 @@ def application_icon() -> QIcon:
 def icon(name: str) -> QIcon:
     drawing = (
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 20 20">'
-        f'<path d="{_PATHS[name]}" fill="none" stroke="{_INK}" stroke-width="1.7" '
+        f'<path d="{_PATHS[name]}" fill="none" stroke="{_GREY}" stroke-width="1.7" '
         'stroke-linecap="round" stroke-linejoin="round"/></svg>'
     )
     return _rendered(drawing.encode(), 72)

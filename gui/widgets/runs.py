@@ -29,13 +29,14 @@ _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft | Qt.TextFlag
 class Run:
     text: str
     font: FontName = "text"
-    ink: str = "text"
+    colour: str = "text"
+    """A name that `theme.colour` knows."""
     chip: bool = False
-    """Set on a tinted lozenge."""
-    lit: bool = False
-    """Linked to the selection."""
+    """Drawn in a tinted, rounded box."""
+    highlighted: bool = False
+    """Because it is selected, or differs between readings."""
     link: str | None = None
-    """What a click on it means."""
+    """What a click on it emits."""
 
     @property
     def width(self) -> float:
@@ -49,14 +50,14 @@ def muted(text: str, font: FontName = "text") -> Run:
     return Run(text, font, "muted")
 
 
-def badge(text: str, ink: str = "muted") -> Run:
-    return Run(text, "small", ink, chip=True)
+def badge(text: str, colour: str = "muted") -> Run:
+    return Run(text, "small", colour, chip=True)
 
 
 def role_chip(name: str | None, layer: Layer | None = None) -> Run:
     if not name:
-        return Run("–", ink="faint")
-    return Run(name, "tag", theme.role_ink(name, layer), chip=True)
+        return Run("–", colour="faint")
+    return Run(name, "tag", theme.label_colour(name, layer), chip=True)
 
 
 def label_run(layer: Layer, value: str | None, font: FontName = "text") -> Run:
@@ -65,8 +66,8 @@ def label_run(layer: Layer, value: str | None, font: FontName = "text") -> Run:
 
 
 def status_mark(status: str) -> Run:
-    glyph, ink = _STATUS_MARKS.get(status, ("·", "faint"))
-    return Run(glyph, "strong", ink)
+    glyph, colour = _STATUS_MARKS.get(status, ("·", "faint"))
+    return Run(glyph, "strong", colour)
 
 
 def percent(probability: float | None) -> str:
@@ -83,7 +84,7 @@ def percent(probability: float | None) -> str:
 
 
 def describe(label: Label) -> str:
-    """Everyone's opinion of a label, a line each."""
+    """What the user, the annotation and the model say of a label, a line each."""
     opinions = {
         "you": label.user,
         "gold": label.gold,
@@ -107,7 +108,7 @@ def wrapped(words: Iterable[str], width: float, gap: str = " ") -> list[list[str
 
 
 def place(runs: Sequence[Run], area: QRectF, right: bool = False) -> Iterator[tuple[Run, QRectF]]:
-    """Each run that fits, with its box. Set to the right, a line is cut at its start."""
+    """Each run that fits, with its box. A right-aligned line is cut at its start."""
     room = area.width()
     for run in reversed(runs) if right else runs:
         width = min(run.width, room)
@@ -126,15 +127,17 @@ def paint(painter: QPainter, runs: Sequence[Run], area: QRectF, right: bool = Fa
             text = theme.metrics(run.font).elidedText(
                 text, end, box.width() - 2 * _PADDING * run.chip
             )
-        if run.chip or run.lit:
+        if run.chip or run.highlighted:
             margin = max(0.0, (box.height() - theme.metrics(run.font).height() - 2) / 2)
-            tint = theme.colour("warning", 0.3) if run.lit else theme.colour(run.ink, 0.14)
+            tint = (
+                theme.colour("warning", 0.3) if run.highlighted else theme.colour(run.colour, 0.14)
+            )
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(tint)
             grow = 0 if run.chip else 2
             painter.drawRoundedRect(box.adjusted(-grow, margin, grow, -margin), 4, 4)
         painter.setFont(theme.font(run.font))
-        painter.setPen(theme.colour(run.ink))
+        painter.setPen(theme.colour(run.colour))
         painter.drawText(box.adjusted(_PADDING * run.chip, 0, 4, 0), _LEFT, text)
 
 
@@ -143,10 +146,10 @@ def paint_centred(painter: QPainter, runs: Sequence[Run], area: QRectF) -> None:
     paint(painter, runs, area.adjusted(spare / 2, 0, 0, 0))
 
 
-def paint_bar(painter: QPainter, area: QRectF, share: float, ink: str) -> None:
+def paint_bar(painter: QPainter, area: QRectF, share: float, colour: str) -> None:
     """A tinted bar behind text. A negative share grows from the right."""
     width = max(2.0, area.width() * abs(share))
     left = area.left() if share >= 0 else area.right() - width
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(theme.colour(ink, 0.22))
+    painter.setBrush(theme.colour(colour, 0.22))
     painter.drawRoundedRect(QRectF(left, area.top(), width, area.height()), 3, 3)

@@ -1,4 +1,4 @@
-"""Colours and fonts, light and dark. Panes name a colour, and get it when they paint."""
+"""Colours and fonts, light and dark. Panes hold their names, which are looked up when painting."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -100,7 +100,7 @@ _dark = False
 
 
 def apply(appearance: str) -> None:
-    """Dress the application: "light", "dark", or "system" to follow the desktop."""
+    """Set the application's look: "light", "dark", or "system" to follow the desktop."""
     global _dark
     application = QApplication.instance()
     assert isinstance(application, QApplication)
@@ -115,7 +115,7 @@ def apply(appearance: str) -> None:
 
 
 @contextmanager
-def on_paper() -> Iterator[None]:
+def light_colours() -> Iterator[None]:
     """Paint in the light colours, as pictures for a paper should be."""
     global _dark
     before, _dark = _dark, False
@@ -126,19 +126,19 @@ def on_paper() -> Iterator[None]:
 
 
 @lru_cache(1024)
-def role_ink(name: str | None, layer: Layer | None = None) -> str:
-    """The colour of a label, in the form that `colour` takes: light and dark, as "#… #…"."""
+def label_colour(name: str | None, layer: Layer | None = None) -> str:
+    """A name for `colour`: the label's light and dark colours, with a space between."""
     colour_of = layer.colour if layer else role_colour
     return f"{colour_of(name, False)} {colour_of(name, True)}"
 
 
-def colour(ink: str, opacity: float = 1.0) -> QColor:
-    return _colour(ink, opacity, _dark)
+def colour(name: str, opacity: float = 1.0) -> QColor:
+    return _colour(name, opacity, _dark)
 
 
 @cache
-def _colour(ink: str, opacity: float, dark: bool) -> QColor:
-    made = QColor((_COLOURS.get(ink) or ink.split())[dark])
+def _colour(name: str, opacity: float, dark: bool) -> QColor:
+    made = QColor((_COLOURS.get(name) or name.split())[dark])
     made.setAlphaF(opacity)
     return made
 
@@ -167,14 +167,14 @@ def width(text: str, name: FontName = "text") -> float:
 
 
 def line_height() -> int:
-    """Of a table's row, and the unit in which drawings are laid out."""
+    """The height of a table's row, and the unit in which drawings are laid out."""
     return round(metrics().height()) + 6
 
 
 def _palette() -> QPalette:
     palette = QPalette(colour("band"), colour("window"))
     role = QPalette.ColorRole
-    for ink, roles in {
+    for name, roles in {
         "base": [role.Base, role.ToolTipBase],
         "band": [role.AlternateBase],
         "text": [role.Text, role.WindowText, role.ButtonText, role.ToolTipText],
@@ -183,7 +183,7 @@ def _palette() -> QPalette:
         "on_accent": [role.HighlightedText],
     }.items():
         for each in roles:
-            palette.setColor(each, colour(ink))
+            palette.setColor(each, colour(name))
     for each in (role.Text, role.WindowText, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, colour("faint"))
     return palette

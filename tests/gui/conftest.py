@@ -94,7 +94,7 @@ class User:
         self.wait()
 
     def confirm(self):
-        self.dialog.go.click()
+        self.dialog.ok.click()
         self.wait()
 
     def will_pick(self, path):
@@ -113,7 +113,7 @@ class User:
 
     def click_word(self, text):
         view = self.panes.sentence
-        word = next(word for word in view.setting.words if word.text == text)
+        word = next(word for word in view.text.words if word.text == text)
         self.click(view, word.area.center().toPoint())
 
     def click_row(self, table, row, column=0):

@@ -122,7 +122,7 @@ def test_words_added_to_a_spanish_verb_are_exported_with_their_role(start, tmp_p
 
 def test_dragging_selects_words(user):
     view = user.panes.sentence
-    first, last = (view.setting.words[at].area.center().toPoint() for at in (3, 5))
+    first, last = (view.text.words[at].area.center().toPoint() for at in (3, 5))
     QTest.mousePress(view.viewport(), Qt.MouseButton.LeftButton, pos=first)
     QTest.mouseMove(view.viewport(), last)
     QTest.mouseRelease(view.viewport(), Qt.MouseButton.LeftButton, pos=last)
@@ -214,7 +214,7 @@ def test_a_bulk_edit_is_previewed_and_is_one_undo_step(user):
     ]
     user.press("Ctrl+B")
     user.type("result")
-    user.wait(user.dialog.go.isEnabled)
+    user.wait(user.dialog.ok.isEnabled)
     assert [row[-1] for row in user.dialog.table.texts()] == ["Result"] * 3
     assert roles() == [None] * 5
     user.confirm()
@@ -228,7 +228,7 @@ def test_a_bulk_edit_refuses_a_label_that_does_not_exist(user):
     user.press("Ctrl+B")
     user.type("Patinet")
     user.wait(lambda: "Patinet" in user.dialog.table.hint)
-    assert not user.dialog.go.isEnabled()
+    assert not user.dialog.ok.isEnabled()
 
 
 def test_a_bad_search_says_why(user):

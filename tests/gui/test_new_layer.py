@@ -47,7 +47,7 @@ def test_they_are_edited_in_bulk_and_counted(user):
     user.press("Ctrl+B")
     user.dialog.field.setCurrentText("Referent")
     user.type("thing")
-    user.wait(user.dialog.go.isEnabled)
+    user.wait(user.dialog.ok.isEnabled)
     user.confirm()
     user.press("6")
     user.panes.overview.layer.buttons["Referent"].click()

@@ -23,7 +23,8 @@ def test_a_word_an_ep_and_a_slot_light_each_other_up(user):
     user.click_row(window.panes.structure.table, 1, 1)
     assert window.panes.alignment.table.current.argument == 0
     assert (
-        user.state.passage.words(user.state.passage.lit_words(user.state.selection)) == "The child"
+        user.state.passage.words(user.state.passage.highlighted_words(user.state.selection))
+        == "The child"
     )
 
 
@@ -142,7 +143,9 @@ def test_readings_are_narrowed_compared_and_chosen(start, cases):
     pane.fold.setChecked(False)
     assert [row.value[0] for row in pane.table.rows] == [0, 1]
     pane.view.buttons["Side by side"].click()
-    assert any(run.lit for row in pane.paired.rows for cell in row.cells for run in cell.runs)
+    assert any(
+        run.highlighted for row in pane.paired.rows for cell in row.cells for run in cell.runs
+    )
 
     at = next(at for at, row in enumerate(pane.decisions.rows) if row.value.readings == {0})
     pane.decisions.setFocus()
@@ -226,7 +229,7 @@ def test_a_long_sentence_is_set_smaller_so_that_all_of_it_shows(start, tmp_path)
     user.open(path)
     fonts, usual = set(), view.height()
     while not view.verticalScrollBar().maximum():
-        fonts.add(view.setting.font)
+        fonts.add(view.text.font)
         user.press("J")
     assert fonts == {"word", "small word"}
     assert view.height() > usual
@@ -275,7 +278,7 @@ def test_an_ep_s_argument_may_have_no_number(start, tmp_path):
 
 def test_lemmas_stand_in_for_words(start, cases):
     user = start().open(cases / "no-offsets.mrs")
-    assert [word.text for word in user.panes.sentence.setting.words] == ["the", "vase", "break"]
+    assert [word.text for word in user.panes.sentence.text.words] == ["the", "vase", "break"]
     user.click_word("vase")
     assert user.state.argument.filler == "_vase_n_1"
 
@@ -303,7 +306,7 @@ def test_markup_is_dimmed_and_offsets_count_code_points(start, tmp_path):
         "utf-8",
     )
     user = start().open(path)
-    assert [word.text for word in user.panes.sentence.setting.words if word.is_markup] == [
+    assert [word.text for word in user.panes.sentence.text.words if word.is_markup] == [
         "⌊>",
         ">⌋",
     ]

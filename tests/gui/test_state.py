@@ -62,8 +62,8 @@ def test_open_search_correct_and_undo(state, settle, corpus):
 
 def test_only_the_latest_request_on_a_topic_is_answered(state, settle):
     go_on, answers = threading.Event(), []
-    state.workers.ask("verb", go_on.wait, answers.append)
-    state.workers.ask("verb", lambda: "latest", answers.append)
+    state.workers.request("verb", go_on.wait, answers.append)
+    state.workers.request("verb", lambda: "latest", answers.append)
     go_on.set()
     settle()
     assert answers == ["latest"]

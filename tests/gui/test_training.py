@@ -18,7 +18,7 @@ def train(user, output, **choices):
 
 def finish(user):
     user.confirm()
-    user.wait(lambda: user.dialog.go.isEnabled())
+    user.wait(lambda: user.dialog.ok.isEnabled())
 
 
 def subject_role(user, number) -> Label:
@@ -74,8 +74,8 @@ def test_cancelling_leaves_no_process_and_no_file(user, tmp_path):
     user.confirm()
     user.wait(lambda: bool(set(multiprocessing.active_children()) - others))
     user.press("Ctrl+N")
-    assert not dialog.go.isEnabled()  # Training goes on, whatever is opened.
+    assert not dialog.ok.isEnabled()  # Training goes on, whatever is opened.
     dialog.workers.cancel()
-    user.wait(dialog.go.isEnabled)
+    user.wait(dialog.ok.isEnabled)
     assert set(multiprocessing.active_children()) <= others
     assert not list((tmp_path / "models").iterdir())

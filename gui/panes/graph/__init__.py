@@ -36,7 +36,7 @@ class GraphPane(Pane):
     def refresh(self) -> None:
         passage, selection = self.state.passage, self.state.selection
         show = self.canvas.show_drawing
-        ask = partial(self.state.workers.ask, "graph", failed=partial(show, None))
+        request = partial(self.state.workers.request, "graph", failed=partial(show, None))
         self.state.workers.forget("graph")
         if not passage:
             show(None, "Select a sentence to see its semantic graph.")
@@ -46,10 +46,13 @@ class GraphPane(Pane):
             show(MrsDrawing(passage.graph, selection, self.canvas.width() - 40))
         elif self.view.value == "DMRS":
             work = partial(links_of, passage.parse.mrs)
-            ask(work, lambda links: show(DmrsDrawing(passage, selection, *links)))
+            request(work, lambda links: show(DmrsDrawing(passage, selection, *links)))
         elif passage.parse.derivation:
-            lit = passage.lit_words(selection)
-            ask(partial(read_tree, passage.parse.derivation), lambda t: show(TreeDrawing(t, lit)))
+            highlighted = passage.highlighted_words(selection)
+            request(
+                partial(read_tree, passage.parse.derivation),
+                lambda t: show(TreeDrawing(t, highlighted)),
+            )
         else:
             show(
                 None, "This reading has no derivation. Open a profile, or parse with ACE, for one."
@@ -59,7 +62,7 @@ class GraphPane(Pane):
         def write(path: Path) -> None:
             if drawing:
                 save_picture(drawing, path)
-                self.state.noticed.emit(f"Saved {path.name}")
+                self.state.notified.emit(f"Saved {path.name}")
 
         if drawing := self.canvas.drawing:
             files.save(self, self.state, "Save the graph", "graph", PICTURES, write)
@@ -67,7 +70,7 @@ class GraphPane(Pane):
     def _copy(self) -> None:
         if self.state.passage and self.state.passage.parse.mrs:
             QApplication.clipboard().setText(self.state.passage.parse.mrs)
-            self.state.noticed.emit("Copied the MRS")
+            self.state.notified.emit("Copied the MRS")
 
     def _pick(self, spot: Hashable) -> None:
         if not (passage := self.state.passage):

@@ -48,9 +48,9 @@ def _tree(node: Any) -> Tree:
 class TreeDrawing(Drawing):
     """Its spots are the spans of constituents."""
 
-    def __init__(self, tree: Tree, lit: Span | None) -> None:
+    def __init__(self, tree: Tree, highlighted: Span | None) -> None:
         super().__init__()
-        self._lit = lit
+        self._highlighted = highlighted
         self._line = theme.line_height() - 6
         self._nodes: list[tuple[Run, QRectF]] = []
         self._branches: list[tuple[QPointF, QPointF]] = []
@@ -59,9 +59,9 @@ class TreeDrawing(Drawing):
 
     def _place(self, tree: Tree, top: float, needed: float) -> QRectF:
         """`needed` is the widest name in the unbranching chain above, which shares the column."""
-        is_lit = covers(self._lit, tree.span)
-        ink = "accent" if is_lit else "muted" if tree.children else "text"
-        name = Run(tree.name, "small" if tree.children else "strong", ink)
+        is_highlighted = covers(self._highlighted, tree.span)
+        colour = "accent" if is_highlighted else "muted" if tree.children else "text"
+        name = Run(tree.name, "small" if tree.children else "strong", colour)
         if tree.children:
             is_chain = len(tree.children) == 1
             below = top + self._line + (3 if is_chain else 12)
@@ -78,7 +78,7 @@ class TreeDrawing(Drawing):
         self.area = self.area.united(box)
         if tree.span:
             self.spots.append(Spot(box, (*tree.span, len(self.spots))))
-        if is_lit and not tree.children:
+        if is_highlighted and not tree.children:
             self.focus = box
         return box
 

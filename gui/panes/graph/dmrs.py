@@ -14,12 +14,12 @@ from thetamap.gui.widgets import runs, theme
 from thetamap.gui.widgets.canvas import Drawing, Spot, paint_arrowhead
 from thetamap.gui.widgets.runs import Run
 
-Link = tuple[int, int, str]
+DmrsLink = tuple[int, int, str]
 _GAP = 12
 
 
 @lru_cache(8)
-def links_of(mrs: str) -> tuple[int | None, list[Link]]:
+def links_of(mrs: str) -> tuple[int | None, list[DmrsLink]]:
     """The top and the links of an MRS, by the positions of its EPs."""
     from delphin import dmrs
     from delphin.codecs import simplemrs
@@ -40,15 +40,15 @@ class _Arc:
     start: int
     end: int
     label: list[Run]
-    ink: str
-    is_lit: bool
+    colour: str
+    is_highlighted: bool
     level: int = 1
     feet: tuple[float, float] = (0, 0)
 
 
 class DmrsDrawing(Drawing):
     def __init__(
-        self, passage: Passage, selection: Selection, top: int | None, links: list[Link]
+        self, passage: Passage, selection: Selection, top: int | None, links: list[DmrsLink]
     ) -> None:
         super().__init__()
         self._passage, self._selection, self._top = passage, selection, top
@@ -65,14 +65,14 @@ class DmrsDrawing(Drawing):
         self.area = QRectF(0, -height, right, height + 2 * self._line + 8)
         self.focus = self._boxes.get(selection.node) if selection.node is not None else None
 
-    def _anchor(self, node: int, links: list[Link]) -> tuple[int, int]:
+    def _anchor(self, node: int, links: list[DmrsLink]) -> tuple[int, int]:
         """Nodes stand in the order of their words; of those that start together, widest first."""
         span = self._passage.spans[node]
         targets = (self._passage.spans[end] for start, end, _ in links if start == node)
         start, end = span or next(filter(None, targets), (0, 0))
         return start, start - end - (span is None)
 
-    def _label(self, links: list[Link]) -> list[_Arc]:
+    def _label(self, links: list[DmrsLink]) -> list[_Arc]:
         roles = {}
         for at, verb in enumerate(self._passage.verbs):
             for argument in verb.arguments if verb.status != "rejected" else ():
@@ -85,12 +85,15 @@ class DmrsDrawing(Drawing):
                     roles[key] = name, at == self._selection.verb
         arcs = []
         for start, end, name in links:
-            role, is_lit = roles.get((start, name.partition("/")[0]), (None, False))
-            ink = theme.role_ink(role) if role else "faint"
-            label = [Run(name, "small", "muted"), *([Run(f" {role}", "tag", ink)] if role else [])]
+            role, is_highlighted = roles.get((start, name.partition("/")[0]), (None, False))
+            colour = theme.label_colour(role) if role else "faint"
+            label = [
+                Run(name, "small", "muted"),
+                *([Run(f" {role}", "tag", colour)] if role else []),
+            ]
             if not role and self._selection.node in (start, end):
-                ink, is_lit = "accent", True
-            arcs.append(_Arc(start, end, label, ink, is_lit))
+                colour, is_highlighted = "accent", True
+            arcs.append(_Arc(start, end, label, colour, is_highlighted))
         return arcs
 
     def _name(self, node: int) -> Run:
@@ -150,8 +153,10 @@ class DmrsDrawing(Drawing):
             path.lineTo(end - bend, top)
             path.quadTo(end, top, end, top + 8)
             path.lineTo(end, -5)
-            painter.strokePath(path, QPen(theme.colour(arc.ink), 2 if arc.is_lit else 1.1))
-            paint_arrowhead(painter, QPointF(end, 0), QPointF(0, 1), arc.ink)
+            painter.strokePath(
+                path, QPen(theme.colour(arc.colour), 2 if arc.is_highlighted else 1.1)
+            )
+            paint_arrowhead(painter, QPointF(end, 0), QPointF(0, 1), arc.colour)
         for arc in self._arcs:
             width = sum(run.width for run in arc.label) + 6
             area = QRectF((sum(arc.feet) - width) / 2, -arc.level * self._line - 7, width, 14)

@@ -11,8 +11,8 @@ from thetamap.gui.widgets.runs import Run
 
 
 def variable_run(variable: str, selection: Selection) -> Run:
-    ink = "muted" if variable.startswith("h") else "text"
-    return Run(variable, "mono", ink, lit=variable == selection.variable, link=variable)
+    colour = "muted" if variable.startswith("h") else "text"
+    return Run(variable, "mono", colour, highlighted=variable == selection.variable, link=variable)
 
 
 class MrsDrawing(Drawing):

@@ -13,9 +13,9 @@ from thetamap.gui.panes.network import tables
 from thetamap.gui.panes.network.drawing import Inference, NetworkDrawing
 from thetamap.gui.panes.verb_box import VerbBox
 from thetamap.gui.state import State
-from thetamap.gui.state.child import make_in_child
+from thetamap.gui.state.child_process import make_in_child
 from thetamap.gui.widgets.canvas import PICTURES, Canvas, save_picture
-from thetamap.gui.widgets.controls import Line, Switch, button, column, panel, row, split
+from thetamap.gui.widgets.controls import Switch, TextLine, button, column, panel, row, split
 from thetamap.gui.widgets.runs import Run, muted
 from thetamap.gui.widgets.table import Table
 
@@ -43,8 +43,8 @@ class NetworkView(QWidget):
         self._fixed: dict[str, str | None] = {}
         self._node: str | None = None
         self.canvas, self.verb = Canvas("Network"), VerbBox(state)
-        self.legend, self.caption = Line(), Line()
-        self.side = Switch([WHY, VALUES, TABLE], self._turn_side)
+        self.legend, self.caption = TextLine(), TextLine()
+        self.side = Switch([WHY, VALUES, TABLE], self._switch_side)
         self.table: Table[str | None] = Table("Details of the network", tables.REASONS)
         self.reset = button(
             "Release all", lambda: self._infer({}), tip="Back to this instance’s evidence"
@@ -78,14 +78,14 @@ class NetworkView(QWidget):
         self.side.set_value(WHY)
         self._show_side()
 
-    def _turn_side(self) -> None:
-        """Until a node is clicked, values and table are those of the last that is lit."""
+    def _switch_side(self) -> None:
+        """Until a node is clicked, values and table are those of the last that is highlighted."""
         if self._node is None and self.side.value != WHY:
-            labels = (node.name for node in self._lit() if node.kind != "cue")
+            labels = (node.name for node in self._highlighted() if node.kind != "cue")
             self._node = next(reversed([*labels]), None)
         self.redraw()
 
-    def _lit(self) -> "list[Node]":
+    def _highlighted(self) -> "list[Node]":
         """The nodes of the selected argument, or else the class."""
         nodes = self.inference.network.nodes.values() if self.inference else ()
         if self.state.browsed or (argument := self.state.selection.argument) is None:
@@ -95,8 +95,8 @@ class NetworkView(QWidget):
     def redraw(self) -> None:
         if not (inference := self.inference):
             return
-        lit = {node.name for node in self._lit()}
-        self.canvas.show_drawing(NetworkDrawing(inference, lit, self._node))
+        highlighted = {node.name for node in self._highlighted()}
+        self.canvas.show_drawing(NetworkDrawing(inference, highlighted, self._node))
         legend = [
             Run(f" {inference.network.name}", "strong"),
             muted("   shaded: observed   ── a priori", "small"),
@@ -167,7 +167,7 @@ class NetworkView(QWidget):
 
         if self._explanation:
             work = partial(infer, self._explanation, fixed)
-            self.state.workers.ask("posteriors", work, done, self.state.noticed.emit)
+            self.state.workers.request("posteriors", work, done, self.state.notified.emit)
 
     def save(self) -> None:
         if inference := self.inference:
@@ -182,7 +182,7 @@ class NetworkView(QWidget):
         else:  # pgmpy takes seconds and hundreds of megabytes to import.
             work = partial(make_in_child, path, partial(_write, network))
             self.state.workers.run(
-                "Saving", work, lambda _: self.state.noticed.emit(f"Saved {path}")
+                "Saving", work, lambda _: self.state.notified.emit(f"Saved {path}")
             )
 
 

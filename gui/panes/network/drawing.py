@@ -33,8 +33,8 @@ class Inference:
         return sorted(self.posteriors[name].items(), key=lambda each: -each[1])
 
 
-def ink_of(node: "Node", value: str) -> str:
-    return theme.role_ink(value) if node.kind in ("role", "propbank") else "accent"
+def colour_of(node: "Node", value: str) -> str:
+    return theme.label_colour(value) if node.kind in ("role", "propbank") else "accent"
 
 
 class NetworkDrawing(Drawing):
@@ -42,9 +42,9 @@ class NetworkDrawing(Drawing):
 
     smallest = 0.75
 
-    def __init__(self, inference: Inference, lit: set[str], current: str | None) -> None:
+    def __init__(self, inference: Inference, highlighted: set[str], current: str | None) -> None:
         super().__init__()
-        self._inference, self._lit, self._current = inference, lit, current
+        self._inference, self._highlighted, self._current = inference, highlighted, current
         self._line = theme.line_height() - 7
         self._bars = {name: self._shown(node) for name, node in inference.network.nodes.items()}
         placed = boxes(inference.layout, {name: self._size(name) for name in self._bars})
@@ -63,7 +63,7 @@ class NetworkDrawing(Drawing):
                 tip = "release" if inference.evidence.get(name) == value else "fix"
                 tip = f"{name} = {value}: {share:.4f}\nClick to {tip} this value"
                 self.spots.append(Spot(self._band(card, at), (name, value), tip))
-            if name in lit and name != current:
+            if name in highlighted and name != current:
                 self.focus = self.focus or card
 
     def _shown(self, node: "Node") -> list[tuple[str, float]]:
@@ -88,10 +88,10 @@ class NetworkDrawing(Drawing):
         network = self._inference.network
         for edge in sorted(self._routes, key=lambda edge: self._current in edge):
             corners, is_learned = self._routes[edge], edge in network.learned
-            ink = "warning" if is_learned else "accent" if self._current in edge else "faint"
+            colour = "warning" if is_learned else "accent" if self._current in edge else "faint"
             style = Qt.PenStyle.DashLine if is_learned else Qt.PenStyle.SolidLine
-            painter.strokePath(_rounded(corners), QPen(theme.colour(ink), 1.2, style))
-            paint_arrowhead(painter, corners[-1], corners[-1] - corners[-2], ink)
+            painter.strokePath(_rounded(corners), QPen(theme.colour(colour), 1.2, style))
+            paint_arrowhead(painter, corners[-1], corners[-1] - corners[-2], colour)
         for name, card in self._cards.items():
             self._paint_card(painter, network.nodes[name], card)
 
@@ -100,10 +100,10 @@ class NetworkDrawing(Drawing):
             node.name in self._inference.evidence,
             node.name in self._inference.fixed,
         )
-        edge = "warning" if is_fixed else "accent" if node.name in self._lit else "line"
+        edge = "warning" if is_fixed else "accent" if node.name in self._highlighted else "line"
         painter.setPen(QPen(theme.colour(edge), 1.2 if edge == "line" else 1.6))
-        ground = "selected" if node.name == self._current else "band" if is_observed else "base"
-        painter.setBrush(theme.colour(ground))
+        background = "selected" if node.name == self._current else "band" if is_observed else "base"
+        painter.setBrush(theme.colour(background))
         painter.drawRoundedRect(card, 6, 6)
         title = self._band(card, 0).adjusted(3, 0, -2, 0)
         if node.kind == "cue":
@@ -115,12 +115,14 @@ class NetworkDrawing(Drawing):
         )
         runs.paint(painter, [mark], title, right=True)
         for at, (value, share) in enumerate(self._bars[node.name], 1):
-            band, ink = self._band(card, at), ink_of(node, value)
+            band, colour = self._band(card, at), colour_of(node, value)
             figure = Run("" if is_observed else percent(share), "small", "muted")
             if not is_observed:
-                runs.paint_bar(painter, band.adjusted(0, 1, 0, -1), share, ink)
+                runs.paint_bar(painter, band.adjusted(0, 1, 0, -1), share, colour)
             name = Run(
-                value, "tag" if at == 1 else "small", ink if ink != "accent" and at == 1 else "text"
+                value,
+                "tag" if at == 1 else "small",
+                colour if colour != "accent" and at == 1 else "text",
             )
             runs.paint(painter, [name], band.adjusted(3, 0, -figure.width - 4, 0))
             runs.paint(painter, [figure], band.adjusted(0, 0, -3, 0), right=True)

@@ -11,8 +11,8 @@ from thetamap.gui.panes.pane import Pane
 from thetamap.gui.panes.readings import rows
 from thetamap.gui.state import State
 from thetamap.gui.widgets.controls import (
-    Line,
     Switch,
+    TextLine,
     action_button,
     checkbox,
     column,
@@ -32,11 +32,11 @@ class ReadingsPane(Pane):
         self.view = Switch([RANKED, PAIRED], self.refresh)
         self.fold = checkbox("Fold", checked=True)
         self.fold.setToolTip("Show readings that have the same classes and roles as one")
-        self.summary = Line(right=True)
+        self.summary = TextLine(right=True)
         self.pair = QComboBox(), QComboBox()
         for box, side in zip(self.pair, ("Left", "Right"), strict=True):
             box.setAccessibleName(f"{side} reading")
-        self.table: Table[rows.Spot] = Table("Readings", rows.RANKED, lines=2)
+        self.table: Table[rows.ReadingAndVerb] = Table("Readings", rows.RANKED, lines=2)
         self.paired: Table[None] = Table("Two readings", rows.PAIRED)
         self.decisions: Table[Decision] = Table("Decisions", rows.DECISIONS)
         self._pairing = panel(row(*self.pair, margin=2, spacing=10), self.paired)

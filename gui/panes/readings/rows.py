@@ -11,7 +11,7 @@ from thetamap.gui.state.labels import main_label
 from thetamap.gui.state.passage import Passage
 from thetamap.gui.widgets import theme
 from thetamap.gui.widgets.runs import SPACE, Run, muted, percent
-from thetamap.gui.widgets.table import Cell, Column, Row, cell
+from thetamap.gui.widgets.table import Cell, Column, TableRow, cell
 
 RANKED = (
     Column("Rank", 6.5),
@@ -22,17 +22,19 @@ RANKED = (
 )
 PAIRED = (Column("", 30, 1), Column("", 30, 1))
 DECISIONS = (Column("Decide", 10), Column("", 20, 1), Column("In", 4))
-Spot = tuple[int, int | None]
+ReadingAndVerb = tuple[int, int | None]
 """A reading, and a verb in it."""
 
 
-def ranked_rows(sentence: Sentence, groups: Sequence[Sequence[int]]) -> Iterator[Row[Spot]]:
-    """A row for each verb of each group. What differs from the first group is lit."""
+def ranked_rows(
+    sentence: Sentence, groups: Sequence[Sequence[int]]
+) -> Iterator[TableRow[ReadingAndVerb]]:
+    """A row for each verb of each group. What differs from the first group is highlighted."""
     ranks = {reading: rank for rank, reading in enumerate(readings.ranking(sentence), 1)}
     for number, group in enumerate(groups):
         parse, first = sentence.parses[group[0]], sentence.parses[groups[0][0]]
         differing = readings.differences(parse, first)[0]
-        ground = "band" if number % 2 else None
+        background = "band" if number % 2 else None
         scores = "\n".join(_scores(sentence, each, ranks[each]) for each in group)
         more = muted(f" +{len(group) - 1}" if group[1:] else "", "small")
         head: tuple[Cell, ...] = (
@@ -45,49 +47,49 @@ def ranked_rows(sentence: Sentence, groups: Sequence[Sequence[int]]) -> Iterator
             cell(muted(_figure(parse.evidence), "small"), tip=scores),
         )
         if not parse.predicates:
-            yield Row((group[0], None), (*head, cell(muted("no verb", "italic"))), ground)
+            yield TableRow((group[0], None), (*head, cell(muted("no verb", "italic"))), background)
         for at, verb in enumerate(parse.predicates):
             roles: list[Run] = []
             for place, argument in enumerate(verb.arguments):
                 word = _head_word(sentence, argument)
                 roles += [*_role(argument, (at, place) in differing, word), Run("    ")]
-            for argument in _lacked(verb, first):
+            for argument in _missing_arguments(verb, first):
                 word = _head_word(sentence, argument)
-                roles += [Run(f"without {word}", "italic", "muted", lit=True), Run("    ")]
+                roles += [Run(f"without {word}", "italic", "muted", highlighted=True), Run("    ")]
             tip = "\n".join(
                 f"{each.slot} {each.filler}: {main_label(each).value or '–'}"
                 for each in verb.arguments
             )
             labels = Cell(tuple(_class(verb, (at, None) in differing)), tip, below=tuple(roles))
-            yield Row((group[0], at), (*head, labels), ground)
+            yield TableRow((group[0], at), (*head, labels), background)
             head = (Cell(),) * len(head)
 
 
-def paired_rows(sentence: Sentence, one: int, other: int) -> Iterator[Row[None]]:
-    """Two readings verb by verb and slot by slot, with their differences lit."""
+def paired_rows(sentence: Sentence, one: int, other: int) -> Iterator[TableRow[None]]:
+    """Two readings verb by verb and slot by slot, with their differences highlighted."""
     passages = Passage(sentence, one), Passage(sentence, other)
     differing = readings.differences(passages[0].parse, passages[1].parse)
     sides = [dict(_lines(*each)) for each in zip(passages, differing, strict=True)]
     for key in sorted(sides[0].keys() | sides[1].keys()):
         # A slot that only one of the two has is a difference, even if its role is the same.
-        slot = Run(key[2], "small", "muted", lit=not all(key in side for side in sides))
+        slot = Run(key[2], "small", "muted", highlighted=not all(key in side for side in sides))
         start = (Run("   "), slot, Run("  ")) if key[2] else ()
         cells = tuple(
-            cell(*start, *side[key]) if key in side else cell(Run("   –", ink="faint"))
+            cell(*start, *side[key]) if key in side else cell(Run("   –", colour="faint"))
             for side in sides
         )
-        yield Row(None, cells, "band" if key[1] < 0 else None)
+        yield TableRow(None, cells, "band" if key[1] < 0 else None)
     own = [_links(passage) for passage in passages]
     only = [[link for link in links if link not in others] for links, others in (own, own[::-1])]
     if any(only):
-        yield Row(None, (cell(Run("Only in this MRS", "tag", "muted")),) * 2, "band")
+        yield TableRow(None, (cell(Run("Only in this MRS", "tag", "muted")),) * 2, "band")
     for pair in zip_longest(*only, fillvalue=""):
-        yield Row(None, tuple(cell("   ", Run(link, "mono")) for link in pair))
+        yield TableRow(None, tuple(cell("   ", Run(link, "mono")) for link in pair))
 
 
 def decision_rows(
     answers: Mapping[Decision, bool], still_open: Sequence[Decision], left: Collection[int]
-) -> Iterator[Row[Decision]]:
+) -> Iterator[TableRow[Decision]]:
     for decision in (*answers, *still_open):
         answer = answers.get(decision)
         yes = Run("yes", "tag", "good" if answer else "muted", chip=True, link="yes")
@@ -99,7 +101,7 @@ def decision_rows(
             cell(text),
             cell(count, tip="Readings"),
         )
-        yield Row(decision, cells, None if answer is None else "band")
+        yield TableRow(decision, cells, None if answer is None else "band")
 
 
 def _lines(
@@ -125,11 +127,11 @@ def _links(passage: Passage) -> list[str]:
 
 
 def _class(verb: Predicate, differs: bool) -> list[Run]:
-    name = Run(verb.verb_class.value or "no class", lit=differs)
+    name = Run(verb.verb_class.value or "no class", highlighted=differs)
     return [Run(f"{verb.lemma}  ", "strong"), name, _certainty(verb.verb_class)]
 
 
-def _lacked(verb: Predicate, other: Parse) -> list[Argument]:
+def _missing_arguments(verb: Predicate, other: Parse) -> list[Argument]:
     """The labelled arguments that another reading gives the same verb, and this one does not."""
     heads = {each.head for each in verb.arguments}
     twins = (each for each in other.predicates if each.span and each.span == verb.span)
@@ -145,8 +147,8 @@ def _head_word(sentence: Sentence, argument: Argument) -> str:
 
 def _role(argument: Argument, differs: bool, words: str) -> list[Run]:
     label = main_label(argument)
-    name = Run(label.value or "–", "tag", theme.role_ink(label.value))
-    return [Run(words, lit=differs), Run(" " * (1 + differs)), name, _certainty(label)]
+    name = Run(label.value or "–", "tag", theme.label_colour(label.value))
+    return [Run(words, highlighted=differs), Run(" " * (1 + differs)), name, _certainty(label)]
 
 
 def _certainty(label: Label) -> Run:

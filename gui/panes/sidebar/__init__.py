@@ -13,7 +13,7 @@ from thetamap.core.project.search.query import Order
 from thetamap.gui.panes.sidebar.rows import CONCORDANCE, SENTENCES, make_row
 from thetamap.gui.state.results import Results
 from thetamap.gui.widgets import icons
-from thetamap.gui.widgets.controls import Line, Switch, action_button, column, row
+from thetamap.gui.widgets.controls import Switch, TextLine, action_button, column, row
 from thetamap.gui.widgets.runs import muted
 from thetamap.gui.widgets.table import LazyRows, Table
 
@@ -40,7 +40,7 @@ class Sidebar(QWidget):
         self.query.setAccessibleName("Search")
         self.query.addAction(icons.icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self.mode = Switch(["All", "Review queue"], self._switch)
-        self.count = Line(right=True)
+        self.count = TextLine(right=True)
         self.table: Table[int] = Table("Sentences", SENTENCES, lines=2)
         self._bulk_edit = action_button(actions["bulk_edit"], text=True)
         self._pause = QTimer(self, singleShot=True, interval=250)

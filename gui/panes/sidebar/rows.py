@@ -21,26 +21,26 @@ from thetamap.gui.widgets.runs import (
     role_chip,
     status_mark,
 )
-from thetamap.gui.widgets.table import Cell, Column, Row
+from thetamap.gui.widgets.table import Cell, Column, TableRow
 
 SENTENCES = (Column("", 3), Column("", 20, 1), Column("", 6))
 CONCORDANCE = (Column("", 3), Column("", 13, 2), Column("", 21, 3), Column("", 6))
 _NOTES = {"error": " · no reading", "empty": " · no verb", "removed": " · left out", "new": ""}
 
 
-def make_row(project: Project, results: Results, at: int) -> Row[int]:
+def make_row(project: Project, results: Results, at: int) -> TableRow[int]:
     try:
         return _row(project, results, at)
     except ThetamapError as error:  # This is called while painting, where nothing may be raised.
-        return Row(at, (_status("error"), Cell((Run(str(error), ink="bad"),))))
+        return TableRow(at, (_status("error"), Cell((Run(str(error), colour="bad"),))))
 
 
-def _row(project: Project, results: Results, at: int) -> Row[int]:
+def _row(project: Project, results: Results, at: int) -> TableRow[int]:
     place = results.place(at)
     if place.sentence >= len(project):  # Until the window notices that the project has shrunk.
-        return Row(at, ())
+        return TableRow(at, ())
     if results.kind == "all":
-        return Row(at, _sentence_cells(*project.rows_of([place.sentence])))
+        return TableRow(at, _sentence_cells(*project.rows_of([place.sentence])))
     (line,) = search.concordance(project, [place], results.query, fresh=False)
     before, after = without_markup(line.left)[-90:], without_markup(line.right)[:90]
     labels, status, certainty = tuple(_labels(line)), line.status, line.certainty
@@ -59,13 +59,13 @@ def _row(project: Project, results: Results, at: int) -> Row[int]:
     keyword = Run(without_markup(line.keyword), "strong", "accent")
     left = Cell((Run(before.rstrip()),), tip, right=True, below=(muted(about, "small"),))
     right = Cell((keyword, Run(after)), tip, below=labels)
-    return Row(at, (_status(status), left, right, _certainty(certainty)))
+    return TableRow(at, (_status(status), left, right, _certainty(certainty)))
 
 
 def _sentence_cells(row: index.Row) -> tuple[Cell, ...]:
     file = row.document.rpartition("/")[2]
     below = origin_of(row.id, file) + _NOTES.get(row.status, f" · {row.status}")
-    text = Run(without_markup(row.text), ink="faint" if row.status == "removed" else "text")
+    text = Run(without_markup(row.text), colour="faint" if row.status == "removed" else "text")
     cell = Cell((text,), row.text, below=(muted(below, "small"),))
     return _status(row.status), cell, _certainty(row.certainty)
 
@@ -75,7 +75,7 @@ def _labels(line: search.Line) -> Iterator[Run]:
         yield from (role_chip(main_label(line.argument).value), muted(f" {line.lemma}", "small"))
     for each in line.predicate.arguments if line.predicate and not line.argument else ():
         if each.role.value:
-            yield from (Run(each.role.value, "tag", theme.role_ink(each.role.value)), SPACE)
+            yield from (Run(each.role.value, "tag", theme.label_colour(each.role.value)), SPACE)
 
 
 def _status(status: str) -> Cell:
@@ -83,6 +83,6 @@ def _status(status: str) -> Cell:
 
 
 def _certainty(certainty: float | None) -> Cell:
-    ink = "warning" if certainty is not None and certainty < UNCERTAIN else "muted"
+    colour = "warning" if certainty is not None and certainty < UNCERTAIN else "muted"
     tip = "The probability of the least certain label that only the model gave"
-    return Cell((Run(percent(certainty), "small", ink),), tip, right=True)
+    return Cell((Run(percent(certainty), "small", colour),), tip, right=True)

@@ -1,14 +1,14 @@
-"""The one table that every pane uses. A pane turns state into `Row`s, and hands them over."""
+"""The one table that every pane uses. A pane turns state into `TableRow`s, and hands them over."""
 
 from thetamap.gui.widgets.table.rows import (
     Cell,
     Column,
     LazyRows,
-    Row,
+    TableRow,
     cell,
     cells,
     probability_cell,
 )
 from thetamap.gui.widgets.table.view import Table
 
-__all__ = ["Cell", "Column", "LazyRows", "Row", "Table", "cell", "cells", "probability_cell"]
+__all__ = ["Cell", "Column", "LazyRows", "Table", "TableRow", "cell", "cells", "probability_cell"]

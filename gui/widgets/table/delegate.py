@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from thetamap.gui.widgets import runs, theme
-from thetamap.gui.widgets.table.model import Index, RowModel
+from thetamap.gui.widgets.table.model import ModelIndex, RowModel
 
 
 def text_area(cell_area: QRect) -> QRectF:
@@ -21,13 +21,13 @@ class CellDelegate(QStyledItemDelegate):
         self.editable: Container[int] = ()
         """The columns in which the current cell is framed, since Enter changes it."""
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         area, state, cell = option.rect, option.state, self._model.cell(index)
         is_selected = state & QStyle.StateFlag.State_Selected
         # Smoothed edges would show as seams between cells where the screen is scaled.
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        if ground := "selected" if is_selected else self._model.rows[index.row()].ground:
-            painter.fillRect(area, theme.colour(ground))
+        if background := "selected" if is_selected else self._model.rows[index.row()].background:
+            painter.fillRect(area, theme.colour(background))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if cell.bar:
             runs.paint_bar(painter, QRectF(area).adjusted(3, 4, -1, -4), *cell.bar)

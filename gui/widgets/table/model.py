@@ -6,9 +6,9 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
 from thetamap.gui.widgets.controls import plain_tip
-from thetamap.gui.widgets.table.rows import Cell, Column, LazyRows, Row
+from thetamap.gui.widgets.table.rows import Cell, Column, LazyRows, TableRow
 
-Index = QModelIndex | QPersistentModelIndex
+ModelIndex = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _EMPTY = Cell()
 _TEXT_ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
@@ -18,19 +18,19 @@ class RowModel(QAbstractTableModel):
     def __init__(self, columns: Sequence[Column]) -> None:
         super().__init__()
         self.columns = columns
-        self.rows: Sequence[Row[Any]] | LazyRows[Any] = ()
+        self.rows: Sequence[TableRow[Any]] | LazyRows[Any] = ()
 
-    def cell(self, index: Index) -> Cell:
+    def cell(self, index: ModelIndex) -> Cell:
         cells, at = self.rows[index.row()].cells, index.column()
         return cells[at] if at < len(cells) else _EMPTY
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: ModelIndex = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: ModelIndex = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.columns)
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+    def data(self, index: ModelIndex, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         if role in _TEXT_ROLES:
             return self.cell(index).text
         if role == Qt.ItemDataRole.ToolTipRole:

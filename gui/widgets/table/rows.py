@@ -23,7 +23,7 @@ class Cell:
     runs: tuple[Run, ...] = ()
     tip: str = ""
     bar: tuple[float, str] | None = None
-    """A share between -1 and 1, and its ink."""
+    """A share between -1 and 1, and its colour."""
     right: bool = False
     span: int = 1
     below: tuple[Run, ...] = ()
@@ -36,23 +36,23 @@ class Cell:
 
 
 @dataclass(frozen=True, slots=True)
-class Row(Generic[T]):
+class TableRow(Generic[T]):
     value: T
     """What the row stands for."""
     cells: tuple[Cell, ...]
-    ground: str | None = None
+    background: str | None = None
 
 
 class LazyRows(Generic[T]):
     """Rows that are made only when they scroll into view."""
 
-    def __init__(self, count: int, make: Callable[[int], Row[T]]) -> None:
+    def __init__(self, count: int, make: Callable[[int], TableRow[T]]) -> None:
         self._count, self._make = count, lru_cache(256)(make)
 
     def __len__(self) -> int:
         return self._count
 
-    def __getitem__(self, at: int) -> Row[T]:
+    def __getitem__(self, at: int) -> TableRow[T]:
         if at >= self._count:
             raise IndexError(at)
         return self._make(at)
@@ -67,9 +67,9 @@ def cells(*parts: Run | str) -> tuple[Cell, ...]:
     return tuple(map(cell, parts))
 
 
-def probability_cell(probability: float | None, ink: str | None = None) -> Cell:
-    """A figure on a bar. Without an ink, a low one is a warning."""
+def probability_cell(probability: float | None, colour: str | None = None) -> Cell:
+    """A figure on a bar. Without a colour, a low one is a warning."""
     if probability is None:
         return Cell()
-    ink = ink or ("warning" if probability < UNCERTAIN else "faint")
-    return Cell((Run(percent(probability), "small"),), bar=(probability, ink), right=True)
+    colour = colour or ("warning" if probability < UNCERTAIN else "faint")
+    return Cell((Run(percent(probability), "small"),), bar=(probability, colour), right=True)

@@ -18,7 +18,7 @@ from thetamap.gui.widgets import runs, theme
 from thetamap.gui.widgets.controls import paint_hint
 from thetamap.gui.widgets.table.delegate import CellDelegate, text_area
 from thetamap.gui.widgets.table.model import RowModel
-from thetamap.gui.widgets.table.rows import Column, LazyRows, Row
+from thetamap.gui.widgets.table.rows import Column, LazyRows, TableRow
 
 T = TypeVar("T")
 
@@ -30,7 +30,7 @@ class Table(QTableView, Generic[T]):
     """Enter or a double click."""
     link_clicked = Signal(str)
     resized = Signal()
-    """Its width is another, so that text which was wrapped to it must be wrapped again."""
+    """Its width has changed, so wrapped text must be wrapped again."""
 
     def __init__(
         self, name: str, columns: Sequence[Column], hint: str = "", lines: int = 1
@@ -38,7 +38,7 @@ class Table(QTableView, Generic[T]):
         super().__init__()
         self.hint = hint
         self._model = RowModel(columns)
-        self._quiet = False
+        self._emits_nothing = False
         self._width = 0
         self._spans: list[tuple[int, int, int, int]] | None = None
         self.is_clicked = False
@@ -66,7 +66,7 @@ class Table(QTableView, Generic[T]):
         self.doubleClicked.connect(self._open)
 
     @property
-    def rows(self) -> Sequence[Row[T]] | LazyRows[T]:
+    def rows(self) -> Sequence[TableRow[T]] | LazyRows[T]:
         return self._model.rows
 
     @property
@@ -78,7 +78,7 @@ class Table(QTableView, Generic[T]):
         return [[cell.text for cell in self.rows[at].cells] for at in range(len(self.rows))]
 
     def show_rows(
-        self, rows: Sequence[Row[T]] | LazyRows[T], columns: Sequence[Column] | None = None
+        self, rows: Sequence[TableRow[T]] | LazyRows[T], columns: Sequence[Column] | None = None
     ) -> None:
         columns = columns or self._model.columns
         if 0 < len(rows) == len(self.rows) and columns == self._model.columns:
@@ -95,7 +95,7 @@ class Table(QTableView, Generic[T]):
             self.verticalScrollBar().setValue(scrolled if isinstance(rows, LazyRows) else 0)
         self._join_cells(() if isinstance(rows, LazyRows) else rows)
 
-    def _repaint_changes(self, before: Sequence[Row[T]] | LazyRows[T]) -> None:
+    def _repaint_changes(self, before: Sequence[TableRow[T]] | LazyRows[T]) -> None:
         """Painting is most of what an edit costs, and few rows change."""
         view = self.viewport()
         first, last = max(self.rowAt(0), 0), self.rowAt(view.height())
@@ -103,7 +103,7 @@ class Table(QTableView, Generic[T]):
             if before[at] != self.rows[at]:
                 view.update(0, self.rowViewportPosition(at), view.width(), self.rowHeight(at))
 
-    def _join_cells(self, rows: Sequence[Row[T]]) -> None:
+    def _join_cells(self, rows: Sequence[TableRow[T]]) -> None:
         spans = [
             (at, place, 1, cell.span)
             for at, row in enumerate(rows)
@@ -117,7 +117,7 @@ class Table(QTableView, Generic[T]):
                 self.setSpan(*span)
 
     def set_current(self, at: int | None, column: int | None = None, scroll: bool = True) -> None:
-        self._quiet = True
+        self._emits_nothing = True
         self.setAutoScroll(scroll)
         if at is None:
             self.selectionModel().clear()
@@ -127,7 +127,7 @@ class Table(QTableView, Generic[T]):
             if scroll:
                 self.scrollTo(self.currentIndex())
         self.setAutoScroll(True)
-        self._quiet = False
+        self._emits_nothing = False
 
     def reveal(self, rows: Sequence[int]) -> None:
         """Scroll as little as shows these rows, or as many of the first as fit."""
@@ -140,7 +140,7 @@ class Table(QTableView, Generic[T]):
         self.set_current(next(found, None), column)
 
     def _moved(self, index: QModelIndex) -> None:
-        if index.isValid() and not self._quiet:
+        if index.isValid() and not self._emits_nothing:
             self.picked.emit(self.rows[index.row()].value)
 
     def _open(self) -> None:
@@ -151,7 +151,7 @@ class Table(QTableView, Generic[T]):
         columns, unit = self._model.columns, theme.width("0")
         needed = sum(column.width for column in columns) * unit
         room = self.viewport().width()
-        # A lack of room is borne by the stretching columns alike.
+        # If room is short, the stretching columns shrink in proportion to their widths.
         shares = [
             each.stretch and (each.stretch if room > needed else each.width) for each in columns
         ]
@@ -161,9 +161,9 @@ class Table(QTableView, Generic[T]):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         # Qt makes the first row current on the way in, which nobody asked for.
-        self._quiet = True
+        self._emits_nothing = True
         super().focusInEvent(event)
-        self._quiet = False
+        self._emits_nothing = False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -199,7 +199,7 @@ class Table(QTableView, Generic[T]):
                 self.link_clicked.emit(run.link)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        """A click may scroll the table, and a shaky hand must not then select another row."""
+        """Ignored: a click may scroll the table, and the least drag would select another row."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if len(self.rows):

@@ -17,7 +17,7 @@ from thetamap.core.errors import InputError, ThetamapError
 from thetamap.core.progress import Progress
 
 T = TypeVar("T")
-_PACE = 0.1
+_REPORT_SECONDS = 0.1
 
 
 def make_in_child(path: Path, make: Callable[[Path, Progress], T], progress: Progress) -> T:
@@ -34,14 +34,14 @@ def make_in_child(path: Path, make: Callable[[Path, Progress], T], progress: Pro
 def _supervise(make: Callable[[Path, Progress], T], scratch: Path, progress: Progress) -> T:
     context = multiprocessing.get_context("spawn")
     inbox, outbox = context.Pipe(duplex=False)
-    child = context.Process(target=_serve, args=(make, scratch, outbox), daemon=True)
+    child = context.Process(target=_run_in_child, args=(make, scratch, outbox), daemon=True)
     child.start()
     outbox.close()
     stage: tuple[str, int, int | None] = ("Starting", 0, None)
     try:
         while True:
             progress(*stage)
-            kind, content = inbox.recv() if inbox.poll(_PACE) else ("progress", stage)
+            kind, content = inbox.recv() if inbox.poll(_REPORT_SECONDS) else ("progress", stage)
             if kind == "result":
                 return cast(T, content)
             if kind != "progress":
@@ -55,7 +55,7 @@ def _supervise(make: Callable[[Path, Progress], T], scratch: Path, progress: Pro
         inbox.close()
 
 
-def _serve(make: Callable[[Path, Progress], object], scratch: Path, outbox: Any) -> None:
+def _run_in_child(make: Callable[[Path, Progress], object], scratch: Path, outbox: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The window decides what Ctrl-C means.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As in the command, for the same bytes.
     reported = 0.0
@@ -63,7 +63,7 @@ def _serve(make: Callable[[Path, Progress], object], scratch: Path, outbox: Any)
     def progress(stage: str, done: int, total: int | None) -> None:
         """If the window has died, this fails, which ends the child too."""
         nonlocal reported
-        if time.monotonic() - reported > _PACE:
+        if time.monotonic() - reported > _REPORT_SECONDS:
             reported = time.monotonic()
             outbox.send(("progress", (stage, done, total)))
 
