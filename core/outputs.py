@@ -22,10 +22,14 @@ def check(output: Path, inputs: Iterable[Path] = (), adds_to_project: bool = Fal
     projects = [each for each in inputs if is_project(each)]
     if any(_reads(each, output) for each in inputs) or any(_made(p, output) for p in projects):
         raise WouldLoseWork("this is one of the inputs: choose another name", output)
-    if _is_database(output) and not any(_exports(each, output) for each in projects):
-        raise WouldLoseWork("this is a project: choose another name", output)
-    if not table.is_table(output):
-        return
+    if is_project(output) or _is_database(output):
+        if not any(_exports(each, output) for each in projects):
+            raise WouldLoseWork("this is a project: choose another name", output)
+    elif table.is_table(output):
+        _check_table(output, projects)
+
+
+def _check_table(output: Path, projects: list[Path]) -> None:
     if table.has_own_columns(output):
         raise WouldLoseWork("this table has columns of your own: choose another name", output)
     if table.is_edited(output) and not any(_has_imported(each, output) for each in projects):
@@ -57,7 +61,7 @@ def _made(path: Path, output: Path) -> bool:
 def _is_database(path: Path) -> bool:
     try:
         with path.open("rb") as stream:
-            return is_project(path) or stream.read(len(_SQLITE)) == _SQLITE
+            return stream.read(len(_SQLITE)) == _SQLITE
     except OSError as error:
         raise InputError(error.strerror or str(error), path) from None
 

@@ -106,11 +106,25 @@ def through_the_api(project):
     yield "Read a sentence", timed(lambda place: project.sentence(place.sentence), places)
     yield "Edit, on disk", timed(correct, places)
     yield "Undo", timed(lambda _: project.undo(), places)
+    project.refresh()
     yield f"Search, the slowest of {len(QUERIES)}", timed(look_up, QUERIES, max)
     yield "Bulk edit of `lemma:rise slot:to`", timed(correct_all, ["lemma:rise slot:to"])
+    yield "Refresh the suggestions that it bears on", timed(lambda _: project.refresh(), [0])
     yield "The next 100 of the queue", timed(lambda _: review.queue(project, 100))
     yield "Similar instances", timed(lambda place: similar.instances(project, place), places)
     yield "Heat map of the corpus", timed(lambda _: overview.slots_by_role(project))
+
+
+def replacing(project):
+    """A line comes in at the top of the first document, so every sentence gets another number."""
+    from thetamap.core.project import save
+    from thetamap.core.records import replace
+
+    name = project.sentence(0).document
+    lines = [labelled()[-1], *labelled()[: len(project)]]
+    longer = [replace(each, document=name, position=at) for at, each in enumerate(lines)]
+    yield "Replace a document", timed(lambda _: save(longer, project.path), [0])
+    yield "Undo that", timed(lambda _: project.undo(), [0])
 
 
 def measure(path):
@@ -126,6 +140,7 @@ def measure(path):
     yield "`import` of that table", timed(command, [["import", path.name, "all.csv"]])
     with Project.open(path) as project:
         yield from through_the_api(project)
+        yield from replacing(project)
 
 
 if __name__ == "__main__":

@@ -131,7 +131,7 @@ class _Exchange:
         coming = ((each[0], 0, *each[1:]) for each in sorted(self._coming, key=lambda c: c[0]))
         order = enumerate(merge(staying, coming, key=lambda each: each[:2]))
         swap.coming = [Link(number, *each[2:]) for number, each in order if not each[1]]
-        step = history.begin_step(db, description, max(len(swap.leaving), len(swap.coming)))
+        step = log.begin_step(db, description, max(len(swap.leaving), len(swap.coming)))
         for identity, decided in self._decisions:
             log.add(db, step, identity, decided)
         swaps.keep(db, step, swaps.apply(db, swap, progress))

@@ -168,19 +168,21 @@ class Database:
                 copy.commit()
 
     @contextmanager
-    def _connection(self) -> Iterator[Connection]:
+    def _connection(self, any_version: bool = False) -> Iterator[Connection]:
         if self._is_closed:
             raise ProjectError("this project has been closed", self.path)
-        state = _state(self._file)
-        db = self._idle_connection(state) or self._connect()
-        try:
-            yield db
-        finally:
-            db.rollback()
-            if self._is_closed:
-                db.close()
-            else:
-                self._idle.append((state, db))
+        with journals.in_use(self._file):
+            state = _state(self._file)
+            idle = self._idle_connection(state)
+            db = idle or self._connect(any_version)
+            try:
+                yield db
+            finally:
+                db.rollback()
+                if self._is_closed or (any_version and not idle):
+                    db.close()
+                else:
+                    self._idle.append((state, db))
 
     def _idle_connection(self, state: _FileState | None) -> Connection | None:
         """If the file has gone, only a connection that is still open can save what it held."""
@@ -192,7 +194,7 @@ class Database:
                 db.close()
         return None
 
-    def _connect(self, any_version: bool = False) -> Connection:
+    def _connect(self, any_version: bool) -> Connection:
         journals.discard_if_foreign(self._file)
         db = _connect(self._file, self._mode(), self._is_scratch)
         try:
@@ -212,7 +214,7 @@ class Database:
         return "mode=ro" if any(map(Path.exists, journals.beside(self._file))) else "immutable=1"
 
     def _bring_up_to_date(self) -> None:
-        with closing(self._connect(any_version=True)) as db:
+        with self._connection(any_version=True) as db:
             self.read_only = self.read_only or not _takes_writes(db)
             if is_current(db, self.path):
                 return
@@ -238,8 +240,7 @@ class Database:
             journals.discard(path)
 
     def _copy_to(self, path: Path, progress: Progress = silent) -> None:
-        source = self._idle_connection(_state(self._file)) or self._connect(any_version=True)
-        with closing(source), closing(sqlite3.connect(path)) as copy:
+        with self._connection(any_version=True) as source, closing(sqlite3.connect(path)) as copy:
             copy.execute("PRAGMA synchronous = OFF")
             source.backup(
                 copy, pages=2000, progress=lambda _, left, n: progress("Saving", n - left, n)

@@ -8,7 +8,7 @@ from thetamap.core.project.editing.edits import Edit, Step
 from thetamap.core.project.editing.following import follow
 from thetamap.core.project.editing.wording import display_text
 from thetamap.core.project.storage import addresses, log, meta, sentences, swaps
-from thetamap.core.project.storage.sql import Connection, scalar
+from thetamap.core.project.storage.sql import Connection
 from thetamap.core.records import replace
 
 
@@ -17,18 +17,13 @@ def earlier_name(document: str) -> str:
     return f"{document.removesuffix(' (earlier)')} (earlier)"
 
 
-def begin_step(db: Connection, description: str, size: int) -> int:
-    swaps.discard_undone(db)
-    return log.begin_step(db, description, size)
-
-
 def push(db: Connection, step: Step, layout: int, progress: Progress) -> list[int]:
     """`layout` is the one in which the edited sentences were read."""
     groups: dict[tuple[str, int, str], list[Edit]] = defaultdict(list)
     for edit in step.edits:
         groups[edit.document, edit.position, edit.text].append(edit)
     owners = [_owner(db, edits, layout) for edits in groups.values()]
-    step_id = begin_step(db, step.description, step.size)
+    step_id = log.begin_step(db, step.description, step.size)
     for owner, edits in zip(owners, groups.values(), strict=True):
         log.add(db, step_id, owner, edits)
     return _rebuild(db, step_id, progress)
@@ -62,8 +57,6 @@ def _owner(db: Connection, edits: list[Edit], layout: int) -> int:
     """
     first = edits[0]
     for identity, record, _ in addresses.occupants(db, first.document, first.position, layout):
-        if not scalar(db, "SELECT length(stored) FROM records WHERE id = ?", record):
-            continue
         seen = sentences.record(db, record)
         if first.text not in (seen.text, display_text(seen)):
             continue

@@ -4,12 +4,17 @@ SQLite ties them to the project by name alone. If another project has since been
 that name, it would play them back into the newcomer and ruin it.
 """
 
-from contextlib import suppress
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 _JOURNAL_MAGIC = bytes.fromhex("d9d505f920a163d7")
 _USES_LOG = 18
 _CHANGE_COUNTER = slice(24, 28)
+_users: Counter[Path] = Counter()
+_lock = threading.Lock()
 
 
 def beside(path: Path) -> tuple[Path, Path, Path]:
@@ -25,19 +30,43 @@ def discard(path: Path) -> None:
         each.unlink(missing_ok=True)
 
 
+@contextmanager
+def in_use(path: Path) -> Iterator[None]:
+    """Goes around every use of a connection.
+
+    Closing any handle of a file drops all of the process's locks on it. So the file may be
+    looked at past SQLite only while no other connection is at work.
+    """
+    with _lock:
+        _users[path] += 1
+    try:
+        yield
+    finally:
+        with _lock:
+            _users[path] -= 1
+
+
 def discard_if_foreign(path: Path) -> None:
+    """Within `in_use`, before connecting."""
     journal, log, _ = beside(path)
-    if not (journal.exists() or log.exists()):
-        return
-    with suppress(OSError), path.open("rb") as project:
-        header = project.read(100).ljust(100, b"\0")
+    with _lock, suppress(OSError):
+        if _users[path] > 1:
+            return
         if log.exists():
-            is_foreign = header[_USES_LOG] == 1
+            is_foreign = _header(path)[_USES_LOG] == 1
+        elif (before := _counter_before(journal)) is not None:
+            changes = int.from_bytes(_header(path)[_CHANGE_COUNTER]) - before
+            # If the journal is another by now, some program is at work on this very file.
+            is_foreign = changes not in (0, 1) and _counter_before(journal) == before
         else:
-            before, now = _counter_before(journal), int.from_bytes(header[_CHANGE_COUNTER])
-            is_foreign = before is not None and now - before not in (0, 1)
+            return
         if is_foreign:
             discard(path)
+
+
+def _header(path: Path) -> bytes:
+    with path.open("rb") as project:
+        return project.read(100).ljust(100, b"\0")
 
 
 def _counter_before(journal: Path) -> int | None:

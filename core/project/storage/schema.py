@@ -16,7 +16,7 @@ CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 INSERT INTO meta VALUES ('head', 0), ('revision', 0), ('layout', 0), ('id', hex(randomblob(16)));
 
 -- stored: the sentence as it was labelled. shown: with edits and refreshed suggestions, if any.
--- A record that no sentence has belongs to a step that can be undone or redone.
+-- A record that no sentence has is kept for undoing, and for edits that were begun on it.
 CREATE TABLE records (id INTEGER PRIMARY KEY, stored BLOB NOT NULL, shown BLOB);
 
 -- A sentence keeps its identity when it is labelled again, moved or reworded.

@@ -34,15 +34,6 @@ def unpack(blob: bytes) -> Swap:
     return msgspec.msgpack.decode(blob, type=Swap)
 
 
-def discard_undone(db: Connection) -> None:
-    """Free the records that only a redo could bring back."""
-    sql = "SELECT swap FROM steps WHERE id > ? AND swap NOT NULL"
-    for (blob,) in db.execute(sql, (meta.get(db, "head"),)).fetchall():
-        # The rows stay, so that no later record gets an id that `former` may have.
-        emptied = [(link.record,) for link in unpack(blob).coming]
-        db.executemany("UPDATE records SET stored = x'' WHERE id = ?", emptied)
-
-
 def apply(db: Connection, swap: Swap, progress: Progress) -> Swap:
     """Make the exchange, and return the one that takes it back."""
     sql = """SELECT number, identity, record, document, position, text FROM sentences
