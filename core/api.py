@@ -72,7 +72,7 @@ def label_text(text: str, *, lines: bool = False, **settings: Any) -> list[Sente
 
     `settings` are those of `Settings`: `model`, `readings`, `steps`, `seed`, `ace_grammar`.
     """
-    return shared_engine(Settings(**settings)).label(list(labelling.typed(text, lines=lines)))
+    return shared_engine(Settings(**settings)).label(list(labelling.typed(text, None, lines)))
 
 
 def label_files(

@@ -6,7 +6,7 @@ from pathlib import Path
 from thetamap.core import formats
 from thetamap.core.errors import InputError, WouldLoseWork
 from thetamap.core.files import is_project
-from thetamap.core.formats.tables import table
+from thetamap.core.formats.tables import cells, table
 
 _SQLITE = b"SQLite format 3\0"
 
@@ -32,9 +32,20 @@ def check(output: Path, inputs: Iterable[Path] = (), adds_to_project: bool = Fal
 def _check_table(output: Path, projects: list[Path]) -> None:
     if table.has_own_columns(output):
         raise WouldLoseWork("this table has columns of your own: choose another name", output)
+    if cells.is_workbook(output) and _has_own_sheets(output):
+        raise WouldLoseWork("this workbook has sheets of your own: choose another name", output)
     if table.is_edited(output) and not any(_has_imported(each, output) for each in projects):
         cause = "this table has edits that are in no project: take them with “thetamap import”"
         raise WouldLoseWork(cause, output)
+
+
+def _has_own_sheets(path: Path) -> bool:
+    from thetamap.core.formats.tables.workbook import has_own_sheets
+
+    try:
+        return has_own_sheets(path)
+    except InputError:
+        return True
 
 
 def _reads(given: Path, output: Path) -> bool:

@@ -75,7 +75,7 @@ def label(
         raise InputError("nothing to label: give a file, a folder, - or --text")
     if output == Path("-"):
         output = None
-    typed = list(labelling.typed(text or "", language or "en", lines))
+    typed = list(labelling.typed(text or "", language, lines))
     if text is not None and not typed:
         raise InputError("--text has no words")
     stored = api.sentences_of(inputs, formats.ReadOptions(lines, language), output)

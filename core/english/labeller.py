@@ -11,6 +11,7 @@ from thetamap.core.english.models.loading import KINDS, EnglishModel, Inferrer, 
 from thetamap.core.english.slots import phrases
 from thetamap.core.english.verbs import FoundVerb, annotate, decide, decided, find, labelled_verbs
 from thetamap.core.errors import InputError
+from thetamap.core.formats.text.marks import blank_lead
 from thetamap.core.graph import read_mrs
 from thetamap.core.labeller import Choice, Labeller
 from thetamap.core.learning.bayes.network import Network, NetworkExplanation
@@ -48,7 +49,10 @@ class EnglishLabeller(Labeller):
 
     def parse(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         self._parser = self._parser or open_parser(self._settings, self._waiting)
-        return self._parser.parse(sentences, self._settings.readings or 1)
+        # An example's number and judgement stay in its text, but are no words of it.
+        bare = [replace(each, text=blank_lead(each.text)) for each in sentences]
+        parsed = self._parser.parse(bare, self._settings.readings or 1)
+        return [replace(new, text=old.text) for new, old in zip(parsed, sentences, strict=True)]
 
     def label(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         steps, seed = self._settings.steps, self._settings.seed

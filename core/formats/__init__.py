@@ -13,7 +13,7 @@ from importlib import import_module
 from itertools import count, islice
 from os import PathLike
 from pathlib import Path
-from typing import TextIO
+from typing import IO, Any
 
 from thetamap.core.errors import InputError
 from thetamap.core.files import STDIN, beginning, is_project, open_text, replacing
@@ -26,7 +26,7 @@ class ReadOptions:
     lines: bool = False
     """Plain text has exactly one sentence per line."""
     language: Language | None = None
-    """For treebanks that do not say which language they are in."""
+    """For text and treebanks. Without it, each document's words tell."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,8 @@ class Format:
     """A pattern that finds, in a file's first lines, that thetamap has written its labels."""
     names_documents: bool = False
     """Whether what thetamap writes says which document each sentence is from."""
+    is_binary: bool = False
+    """Then its extension alone tells it, and its module's ``write`` takes a stream of bytes."""
 
 
 _TABLE = r"(?im)^.{0,500}?\bkey\b.{0,500}\b(?:exported|role_source)\b"
@@ -88,6 +90,12 @@ FORMATS = (
         True,
         own_mark=r'\A\{"id":.*,"language":"\w+","error":',
         names_documents=True,
+    ),
+    Format(
+        "HTML",
+        "text.html",
+        (".html", ".htm", ".xhtml"),
+        r"(?i)\A(?>\s*(?:<\?xml[^>]*>|<!--(?s:.*?)-->))*\s*<(?:!doctype\s+)?html\b",
     ),
     Format(
         "AnCora XML", "treebanks.ancora_xml", (".xml",), r"\A\s*<(?s:.*?)(?:article|sentence)[\s>]"
@@ -139,8 +147,22 @@ FORMATS = (
         _TABLE,
         True,
     ),
+    Format(
+        "Excel workbook",
+        "tables.workbook",
+        (".xlsx",),
+        writes=True,
+        own_mark=_TABLE,
+        names_documents=True,
+        is_binary=True,
+    ),
+    Format("Markdown", "text.markdown", (".md", ".markdown")),
+    Format("Word", "text.word", (".docx",), is_binary=True),
+    Format("PDF", "text.pdf", (".pdf",), is_binary=True),
     TEXT,
 )
+_MARKED_UP = [each for each in FORMATS if each.module in ("text.html", "text.markdown")]
+"""They may quote any other format, so their extensions come before signatures."""
 _HIDDEN = (".", "~$")
 """Word and Excel keep a file that starts with ~$ beside each one that is open."""
 _ABOUT_THE_CORPUS = re.compile(r"(?i)(?:readme|licen[cs]e)(?:\.\w+)*|(?-i:README|LICEN[CS]E)\b.*")
@@ -196,7 +218,12 @@ def write(
     """
     path, counter = Path(path), count()
     chosen = output_format(path)
-    with replacing(path) as scratch, scratch.open("w", encoding=chosen.encoding, newline="") as out:
+    with (
+        replacing(path) as scratch,
+        scratch.open("wb")
+        if chosen.is_binary
+        else scratch.open("w", encoding=chosen.encoding, newline="") as out,
+    ):
         write_stream(
             (each for each, _ in zip(sentences, counter, strict=False)), chosen, out, layers
         )
@@ -206,7 +233,7 @@ def write(
 def write_stream(
     sentences: Iterable[Sentence],
     chosen: Format,
-    out: TextIO | None = None,
+    out: IO[Any] | None = None,
     layers: Sequence[Layer] = (),
 ) -> None:
     # Only a table must know its layers before its first sentence.
@@ -225,15 +252,16 @@ def output_format(path: Path) -> Format:
 def input_format(path: Path) -> Format | None:
     if path.is_dir():
         return PROFILE if is_profile(path) else None
-    start = beginning(path)
+    start, extension = beginning(path), Path(path.name.lower().removesuffix(".gz")).suffix
+    named = next((each for each in FORMATS if extension in each.extensions), None)
+    if named and (named.is_binary or named in _MARKED_UP):
+        return named
     for candidate in FORMATS:
+        if candidate in _MARKED_UP and named not in (None, TEXT):
+            continue
         if candidate.signature and re.search(candidate.signature, start):
             return candidate
-    extension = Path(path.name.lower().removesuffix(".gz")).suffix
-    for candidate in FORMATS:
-        if extension in candidate.extensions:
-            return candidate
-    return TEXT if path == STDIN else None
+    return TEXT if path == STDIN else named
 
 
 def is_profile(path: Path) -> bool:
@@ -266,8 +294,7 @@ def is_input_of(folder: Path, path: Path) -> bool:
         return True
     if not (chosen := input_format(path)) or not _is_own(path, chosen):
         return False
-    with open_text(path, errors="replace") as stream:
-        return any(_DECISION.search(line) for line in stream if "user" in line)
+    return any(_DECISION.search(line) for line in _lines(path, chosen) if "user" in line)
 
 
 def _in_folder(folder: Path, skipped: dict[Path, str], output: Path | None) -> dict[Path, Format]:
@@ -288,7 +315,7 @@ def _in_folder(folder: Path, skipped: dict[Path, str], output: Path | None) -> d
     own = [path for path, chosen in found.items() if _is_own(path, chosen)]
     sources = {path.name for path in found.keys() - own}
     for path in own if sources else ():
-        start = beginning(path, _OWN_MARK_WITHIN)
+        start = _start(path, found[path])
         if not found[path].names_documents or any(name in start for name in sources):
             skipped[path] = "an output of thetamap"
             del found[path]
@@ -296,7 +323,25 @@ def _in_folder(folder: Path, skipped: dict[Path, str], output: Path | None) -> d
 
 
 def _is_own(path: Path, chosen: Format) -> bool:
-    return bool(chosen.own_mark and re.search(chosen.own_mark, beginning(path, _OWN_MARK_WITHIN)))
+    return bool(chosen.own_mark and re.search(chosen.own_mark, _start(path, chosen)))
+
+
+def _start(path: Path, chosen: Format) -> str:
+    if chosen.is_binary:
+        return "".join(islice(_lines(path, chosen), _OWN_MARK_WITHIN // 200))
+    return beginning(path, _OWN_MARK_WITHIN)
+
+
+def _lines(path: Path, chosen: Format) -> Iterator[str]:
+    """Of a format that we write. A workbook's are its rows."""
+    if chosen.is_binary:
+        from thetamap.core.formats.tables.workbook import sheets
+
+        with sheets(path) as found:
+            yield from ("\t".join(cells) + "\n" for rows in found.values() for _, cells in rows)
+    else:
+        with open_text(path, errors="replace") as stream:
+            yield from stream
 
 
 def _walk(folder: Path) -> Iterator[Path]:

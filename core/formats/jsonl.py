@@ -63,6 +63,7 @@ def to_record(sentence: Sentence) -> Record:
         "document": sentence.document,
         "position": sentence.position,
         **msgspec.to_builtins(replace(sentence, parses=())),
+        **({"metadata": dict(sentence.metadata)} if sentence.metadata else {}),
         "version": VERSION,
     }
 
@@ -79,6 +80,7 @@ def from_record(record: object) -> Sentence:
         **{key: value for key, value in record.items() if value is not None},
         "id": "" if identifier is None else str(identifier),
         "parses": [_parse_fields(parse) for parse in _objects(record, "parses")],
+        "metadata": _metadata_fields(record.get("metadata")),
     }
     try:
         sentence = msgspec.convert(fields, Sentence, strict=False)
@@ -153,6 +155,16 @@ def _label_record(name: str, label: Label) -> Record:
     if decided:
         record[f"{name}_opinions"] = msgspec.to_builtins(label)
     return record
+
+
+def _metadata_fields(given: object) -> list[tuple[str, str]]:
+    """Other programs' records may have any values there."""
+    pairs = given.items() if isinstance(given, dict) else ()
+    return [
+        (name, value if isinstance(value, str) else msgspec.json.encode(value).decode())
+        for name, value in pairs
+        if value is not None
+    ]
 
 
 def _parse_fields(record: Record) -> Record:

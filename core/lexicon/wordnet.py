@@ -37,6 +37,10 @@ class WordNet:
                 return senses
         return []
 
+    def knows(self, word: str) -> bool:
+        """Whether it is a form of a noun or a verb."""
+        return bool(self.senses(word)) or not self._verbs.isdisjoint(self.verb_lemmas(word))
+
     def path(self, synset: int) -> list[str]:
         """The names of the synsets from *entity* down to this one.
 

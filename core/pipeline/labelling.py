@@ -7,9 +7,12 @@ from thetamap.core.records import Language, Sentence
 TYPED = "typed"
 
 
-def typed(text: str, language: Language = "en", lines: bool = False) -> Iterator[Sentence]:
-    """The sentences of a string, waiting for the parser."""
+def typed(text: str, language: Language | None = "en", lines: bool = False) -> Iterator[Sentence]:
+    """The sentences of a string, waiting for the parser. For the language None, its words tell."""
+    from thetamap.core.formats.language import with_language
+    from thetamap.core.formats.text.marks import without_marks
     from thetamap.core.formats.text.plain import split
 
-    for position, sentence in enumerate(text.splitlines() if lines else split(text)):
-        yield Sentence(str(position + 1), sentence, language, TYPED, position)
+    texts = enumerate(map(without_marks, text.splitlines()) if lines else split(text))
+    sentences = (Sentence(str(at + 1), each, document=TYPED, position=at) for at, each in texts)
+    return with_language(sentences, None, language)

@@ -20,7 +20,8 @@ from thetamap.gui.state.results import Results
 
 _PROJECTS = f"thetamap project (*{SUFFIX})"
 _CORRECTIONS = (
-    f"Tables, projects and exports (*.csv *.tsv *{SUFFIX} *.jsonl *.conll *.mrs);;{files.ANY}"
+    f"Tables, projects and exports (*.csv *.tsv *.xlsx *{SUFFIX} *.jsonl *.conll *.mrs)"
+    f";;{files.ANY}"
 )
 
 

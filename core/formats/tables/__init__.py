@@ -1,1 +1,1 @@
-"""CSV and TSV: a row for each argument, made to pass through a spreadsheet."""
+"""CSV, TSV and workbooks: ours, with a row for each argument, and tables of sentences."""

@@ -1,20 +1,19 @@
-"""Reading a CSV or TSV table that thetamap exported, after it has been through a spreadsheet.
+"""Reading a table that thetamap exported, after it has been through a spreadsheet.
 
 It may be re-sorted, have another separator, or have a title above the header.
 """
 
-import csv
 import re
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
-from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from thetamap.core.errors import InputError
-from thetamap.core.files import numbered_lines
+from thetamap.core.files import beginning
 from thetamap.core.formats import ReadOptions, jsonl
 from thetamap.core.formats.keys import Key
+from thetamap.core.formats.tables.cells import has_header, is_workbook, names_of, under_header
 from thetamap.core.formats.tables.table_writer import (
     EDITABLE,
     EXPORTED,
@@ -43,11 +42,19 @@ __all__ = [
 Row = dict[str, str]
 
 _LAYER_COLUMNS = ("", "_probability", "_source", EXPORTED)
-_TITLE_LINES = 50
-_HEADER_BYTES = 20_000
+_HEADER_CHARACTERS = 20_000
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
+    """A table of ours, or else a table of sentences."""
+    if is_table(path):
+        return _labelled(path)
+    from thetamap.core.formats.tables import sentences
+
+    return sentences.read(path, options)
+
+
+def _labelled(path: Path) -> Iterator[Sentence]:
     """The labels of a table, as sentences with one reading that has no MRS."""
     sentences: dict[tuple[str, int], tuple[int, Row, dict[str, jsonl.Record]]] = {}
     for line, row in rows(path):
@@ -79,23 +86,18 @@ def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
 
 def rows(path: Path) -> Generator[tuple[int, Row], None, None]:
     """Each row that is not empty, with its line number, under lower-case column names."""
-    lines = (f"{line}\n" for _, line in numbered_lines(path))
-    start = list(islice(lines, _TITLE_LINES))
-    skipped, delimiter = _find_header(start, path)
-    spaced = f"{delimiter} " in start[skipped]
-    reader = csv.reader(chain(start[skipped:], lines), delimiter=delimiter, skipinitialspace=spaced)
-    try:
-        names = _names(next(reader))
+    with closing(under_header(path, _is_header)) as found:
+        line, header = next(found, (0, []))
+        if not (names := names_of(header)):
+            cause = "no header has the column “key” and one of class, propbank and role"
+            raise InputError(f"not a table that thetamap exported: {cause}", path)
         if twice := [name for name in ("key", *EDITABLE) if names.count(name) > 1]:
-            raise InputError(f"two columns are called “{twice[0]}”", path, skipped + 1)
-        for cells in reader:
-            line = skipped + reader.line_num
-            if any(cell.strip() for cell in cells[len(names) :]):
-                raise InputError("this row has more cells than the header has", path, line)
-            if any(cell.strip() for cell in cells) and _names(cells) != names:
-                yield line, {n: _value(n, cell) for n, cell in zip(names, cells, strict=False)}
-    except csv.Error as error:
-        raise InputError(f"not a valid table: {error}", path, skipped + reader.line_num) from None
+            raise InputError(f"two columns are called “{twice[0]}”", path, line)
+        is_guarded = not is_workbook(path)
+        for line, cells in found:
+            # A workbook does not store the empty cells at the end of a row.
+            cells += [] if is_guarded else [""] * (len(names) - len(cells))
+            yield line, {n: _value(n, e, is_guarded) for n, e in zip(names, cells, strict=False)}
 
 
 def key_of(row: Row) -> Key:
@@ -135,12 +137,11 @@ def is_changed(row: Row) -> bool:
 def is_table(path: Path) -> bool:
     """Whether it has the header of one of ours, whatever a spreadsheet has saved it as."""
     try:
-        with path.open("rb") as stream:  # Without its zero bytes, UTF-16 has the same header.
-            start = stream.read(_HEADER_BYTES).replace(b"\0", b"").decode("ascii", "ignore")
-        _find_header(start.splitlines(), path)
-    except (InputError, OSError):
-        return False
-    return True
+        if is_workbook(path):
+            return any(under_header(path, _is_header))
+        return has_header(beginning(path, _HEADER_CHARACTERS).splitlines(), _is_header)
+    except InputError:  # A workbook that cannot be read may well be one.
+        return is_workbook(path)
 
 
 def has_own_columns(path: Path) -> bool:
@@ -159,23 +160,13 @@ def is_edited(path: Path) -> bool:
         return True
 
 
-def _value(name: str, cell: str) -> str:
-    cell = cell.removeprefix("'") if needs_guard(cell) else cell
+def _value(name: str, cell: str, is_guarded: bool) -> str:
+    cell = cell.removeprefix("'") if is_guarded and needs_guard(cell) else cell
     return cell if name == "text" else cell.strip()
 
 
-def _names(cells: list[str]) -> list[str]:
-    return [re.sub(r"[\s-]+", "_", cell.strip(' \t"\xa0').lower()) for cell in cells]
-
-
-def _find_header(lines: list[str], path: Path) -> tuple[int, str]:
-    for at, line in enumerate(lines):
-        for delimiter in ",;\t|":
-            names = _names(line.rstrip("\n").split(delimiter))
-            if "key" in names and set(names) & set(EDITABLE):
-                return at, delimiter
-    cause = "no header has the column “key” and one of class, propbank and role"
-    raise InputError(f"not a table that thetamap exported: {cause}", path)
+def _is_header(names: list[str]) -> bool:
+    return "key" in names and not set(names).isdisjoint(EDITABLE)
 
 
 def _verb_record(row: Row, key: Key) -> jsonl.Record:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from thetamap.core.files import numbered_lines
 from thetamap.core.formats import ReadOptions
+from thetamap.core.formats.language import with_language
+from thetamap.core.formats.text.marks import is_broken, unwrapped, without_marks
 from thetamap.core.records import Sentence
 
 _LINES_AT_ONCE = 200
@@ -16,10 +18,10 @@ _EMOJI = r"[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f\u200d]"
 # A stop with any closing quotes and emoji after it, and the first letter or digit that follows.
 _STOP = re.compile(
     rf"(?<![.?!…])([.?!…]++){_CLOSERS}(?>(?:\s*+{_EMOJI}++)*)"
-    r"(?=\s[\W_]{0,40}+(\w{1,20}))"
+    r"(?=(?:\s[\W_]{0,40}+|(?<=[a-z\d]{2}[.?!])(?=(?:[A-Z][a-z]+|[AI])(?:,? |['’])))(\w{1,20}))"
 )
 _LAST_WORD = re.compile(r"[\w\u0300-\u036f.&]*$")
-_FINISHED = re.compile(rf"[.?!…]{_CLOSERS}[^\w,;]*$|⌋$")
+_FINISHED = re.compile(rf"[.?!…]{_CLOSERS}(?:[^\w,;]|_|(?<=\[)\d+)*$|⌋$")
 _ITEM = re.compile(r"(?:[-*•–#]+|\(?(?:\d{1,3}[a-z]?|[a-z])[.)])\s")
 _NUMBERING = re.compile(rf"(?:\s*{_ITEM.pattern}){{1,2}}")
 _INITIALS = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]|[A-Z]")
@@ -38,16 +40,29 @@ _OPENERS = re.compile(
     r"Yet|In|On|At|For|As|If|By|Wh(?:en|at|o|y|ile|ere)|How|However|Some|Many|Most|Mrs?|Ms|Now"
 )
 _CAPITALIZED = re.compile(rf"(?!I |Mr|Ms)(?:{_OPENERS.pattern}) [a-z]")
+_TITLE = re.compile(r"\b(?:Mrs?|Ms|Messrs|Dr|Prof)\.$")
+_OPENS = re.compile(r"\W{0,5}[A-Z]")
 _DANGLING = re.compile(r"\b(?:the|an?|and|or|but|its|their|whose|than)$")
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
+    return from_lines((line for _, line in numbered_lines(path)), path, options)
+
+
+def from_lines(lines: Iterable[str], path: Path | None, options: ReadOptions) -> Iterator[Sentence]:
     """With `options.lines`, each line that is not blank, under its line number."""
-    lines = numbered_lines(path)
     if options.lines:
-        yield from (Sentence(str(number), line) for number, line in lines if line.strip())
+        numbered = enumerate(map(without_marks, lines), 1)
+        sentences = (Sentence(str(number), line) for number, line in numbered if line.strip())
     else:
-        yield from (Sentence("", text) for text in _sentences(line for _, line in lines) if text)
+        sentences = (Sentence("", text) for text in _sentences(lines) if text)
+    return with_language(sentences, path, options.language)
+
+
+def from_paragraphs(texts: Iterable[str], path: Path, options: ReadOptions) -> Iterator[Sentence]:
+    """No sentence runs on from one to the next. With `options.lines`, each is a line."""
+    gap = [] if options.lines else [""]
+    return from_lines((line for text in texts for line in text.split("\n") + gap), path, options)
 
 
 def split(text: str) -> list[str]:
@@ -66,19 +81,19 @@ def _sentences(lines: Iterable[str]) -> Iterator[str]:
         last = next(paragraph)
         run = [last]
         while block := list(islice(paragraph, _LINES_AT_ONCE)):
-            for line, joined in zip(block, _wraps([last, *block]), strict=True):
-                if not joined:
-                    yield from _split_prose(" ".join(run))
+            for line, is_wrapped in zip(block, _wraps([last, *block]), strict=True):
+                if not is_wrapped:
+                    yield from _split_prose(run)
                     run = []
                 run.append(line)
             last = block[-1]
-            *whole, rest = _split_prose(" ".join(run))
+            *whole, rest = _split_prose(run)
             # What has found no end in so many lines is given up on, to keep time linear.
             if len(rest) > _LINES_AT_ONCE * _WIDEST_WRAP:
                 whole, rest = [*whole, rest], ""
             yield from whole
             run = [rest]
-        yield from _split_prose(" ".join(run))
+        yield from _split_prose(run)
 
 
 def _wraps(lines: list[str]) -> list[bool]:
@@ -99,7 +114,7 @@ def _wraps(lines: list[str]) -> list[bool]:
     wrapped = (
         (width >= _NARROWEST_WRAP or (lines[0][0].isupper() and not capitals))
         and width <= _WIDEST_WRAP
-        and any(_FINISHED.search(line[-20:]) or _STOP.search(line) for line in lines)
+        and any(_FINISHED.search(e[-20:]) or _STOP.search(e) or e[-1] == ":" for e in lines)
         and 4 * len(unfinished) >= len(breaks)
         and 3 * sum(is_full(*pair) for pair in unfinished) >= 2 * len(unfinished)
         and capitals <= 1 + len(unfinished) // 2
@@ -108,18 +123,22 @@ def _wraps(lines: list[str]) -> list[bool]:
     cased = any(line[0].isupper() for line in lines)
     return [
         (wrapped and is_full(line, following))
+        or bool(_TITLE.search(line[-10:]))
+        or is_broken(line, following)
         or bool(_DANGLING.search(line[-20:]))
         or (cased and line[-1] == "," and following[0].islower())
         for line, following in breaks
     ]
 
 
-def _split_prose(text: str) -> Iterator[str]:
-    start = 0
+def _split_prose(lines: list[str]) -> Iterator[str]:
+    text, start = without_marks(unwrapped(lines)), 0
     for stop in _STOP.finditer(text):
         before = text[max(start, stop.start() - 20) : stop.start()]
         numbering = stop.start() - start < 20 and _NUMBERING.fullmatch(text, start, stop.end() + 1)
-        if not numbering and _ends_sentence(before, stop):
+        # In “Oh! yes”, the sentence's own capital shows that the next would have one.
+        goes_on = stop[1] != "." and stop[2].islower() and _OPENS.match(text, start)
+        if not (numbering or goes_on) and _ends_sentence(before, stop):
             yield text[start : stop.end()].strip()
             start = stop.end()
     yield text[start:].strip()
@@ -128,6 +147,8 @@ def _split_prose(text: str) -> Iterator[str]:
 def _ends_sentence(before: str, stop: re.Match[str]) -> bool:
     marks, following = stop.groups()
     word = match[0] if (match := _LAST_WORD.search(before)) else ""
+    if stop.end() == stop.start(2) and re.search(r"[./@\\_]\S*$", before):
+        return False  # An address, such as www.example.Org.
     if following[0].islower() and (stop[0] != marks or marks not in ".?!" or not word):
         return False  # “Why?” she asked.
     if marks != "." or (word == "I" and not before[:-1].rstrip().rpartition(" ")[2].istitle()):

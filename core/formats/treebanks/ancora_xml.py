@@ -7,14 +7,15 @@ from xml.etree import ElementTree
 from xml.parsers import expat
 
 from thetamap.core.errors import InputError
-from thetamap.core.files import open_text
+from thetamap.core.files import open_bytes
 from thetamap.core.formats import ReadOptions
+from thetamap.core.formats.language import with_language
 from thetamap.core.formats.treebanks.clauses import MAX_WORDS, TOO_LONG, TreebankWord, sentence_of
-from thetamap.core.formats.treebanks.language import with_language
 from thetamap.core.formats.treebanks.tags import tag_of
 from thetamap.core.formats.treebanks.trees import MAX_DEPTH, TreeNode, elided, words_of
-from thetamap.core.records import Sentence
+from thetamap.core.records import Language, Sentence
 
+_LANGUAGES: dict[str, Language] = {"es": "es", "ca": "ca"}
 _MAX_ELEMENTS = 20 * MAX_WORDS
 
 
@@ -25,15 +26,15 @@ def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
     first = next(sentences, None)
     if first is None and root.tag != "article":
         raise InputError(f"this is not AnCora XML: <{root.tag}> holds no <sentence>", path)
-    stated = root.get("lng") if root.get("lng") in ("es", "ca") else options.language
+    stated = _LANGUAGES.get(root.get("lng", ""), options.language)
     yield from with_language(chain([first] if first else [], sentences), path, stated)
 
 
 def _elements(path: Path) -> Iterator[ElementTree.Element]:
     """The root as soon as it opens, then each sentence, which is not kept."""
-    with open_text(path) as stream:
+    with open_bytes(path) as stream:
         # The bytes, since XML declares its own encoding.
-        events = ElementTree.iterparse(stream.buffer, ("start", "end"))
+        events = ElementTree.iterparse(stream, ("start", "end"))
         depth = held = 0
         try:
             for event, element in events:

@@ -8,13 +8,12 @@ from pathlib import Path
 from thetamap.core.errors import InputError
 from thetamap.core.files import numbered_lines
 from thetamap.core.formats import ReadOptions
+from thetamap.core.formats.language import with_language
 from thetamap.core.formats.treebanks.clauses import MAX_WORDS, TOO_LONG, TreebankWord, sentence_of
-from thetamap.core.formats.treebanks.language import with_language
 from thetamap.core.formats.treebanks.trees import MAX_DEPTH, TreeNode, elided, words_of
 from thetamap.core.records import Sentence
 
-# The corpus is distributed in Latin-1, some files padded with NULs; editors save it as UTF-8.
-_LATIN_1 = {0xDC00 + byte: byte for byte in range(128, 256)}
+# Some files of the corpus are padded with NULs.
 _PIECES = re.compile(r"[()]|[^() \t\0]+")
 _MAX_PIECES = 50 * MAX_WORDS
 _BRACKETS = {"-Fpa-": "(", "-Fpt-": ")"}
@@ -37,8 +36,8 @@ def _trees(path: Path) -> Iterator[tuple[int, list[str]]]:
     """
     tree: list[str] = []
     start = opened = depth = 0
-    for number, line in numbered_lines(path, errors="surrogateescape"):
-        for piece in _PIECES.findall(line if line.isascii() else line.translate(_LATIN_1)):
+    for number, line in numbered_lines(path):
+        for piece in _PIECES.findall(line):
             if piece == "(":
                 if depth <= 0:
                     if tree:

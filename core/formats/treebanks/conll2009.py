@@ -11,9 +11,9 @@ from typing import TextIO
 
 from thetamap.core.errors import InputError
 from thetamap.core.formats import ReadOptions
+from thetamap.core.formats.language import with_language
 from thetamap.core.formats.treebanks import columns
 from thetamap.core.formats.treebanks.clauses import TreebankWord, WrittenRole, sentence_of
-from thetamap.core.formats.treebanks.language import with_language
 from thetamap.core.formats.treebanks.tags import attributes_of, tag_of
 from thetamap.core.records import Sentence
 from thetamap.core.syntax import Syntax

@@ -12,6 +12,7 @@ from typing import TextIO
 
 from thetamap.core.errors import InputError
 from thetamap.core.formats import ReadOptions
+from thetamap.core.formats.language import with_language
 from thetamap.core.formats.treebanks import columns
 from thetamap.core.formats.treebanks.clauses import (
     MAX_WORDS,
@@ -23,7 +24,6 @@ from thetamap.core.formats.treebanks.clauses import (
 from thetamap.core.formats.treebanks.conllu_export import universal_rows
 from thetamap.core.formats.treebanks.conllu_relations import restructure
 from thetamap.core.formats.treebanks.conllu_tags import eagles_tag
-from thetamap.core.formats.treebanks.language import with_language
 from thetamap.core.records import Sentence
 from thetamap.core.syntax import Syntax
 

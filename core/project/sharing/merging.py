@@ -24,8 +24,8 @@ from thetamap.core.schemes import scheme_of
 
 __all__ = ["Conflict", "Merge", "has_taken", "plan"]
 
-_TABLES = (".csv", ".tsv", ".tab", ".txt")
-_WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
+_TABLES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm")
+_OTHER_WORKBOOKS = (".xls", ".ods", ".numbers")
 
 
 class Merge(NamedTuple):
@@ -42,8 +42,8 @@ def plan(
     """What importing would do. The step leaves conflicts as they are here, unless `theirs`."""
     path, layout = Path(path), project.layout
     merge = Merge(Step(""), [], [], [])
-    if path.suffix.lower() in _WORKBOOKS:
-        raise InputError("this is a workbook: save its sheet as “CSV UTF-8”, and import that", path)
+    if path.suffix.lower() in _OTHER_WORKBOOKS:
+        raise InputError("save this workbook as .xlsx, and import that", path)
     is_table = path.name.lower().removesuffix(".gz").endswith(_TABLES)
     proposals = (from_table if is_table else from_colleague)(
         project, path, merge.problems, progress

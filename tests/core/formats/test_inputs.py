@@ -29,9 +29,14 @@ def test_a_folder_of_mixed_and_gzipped_inputs(tmp_path, cases):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.docx", b"PK\3\4", r"unknown kind of file\. Known: .*SimpleMRS.*plain text"),
-        ("a.txt", "It rains.".encode("utf-16"), "save it as UTF-8"),
-        ("a.txt", "It’s here.".encode("cp1252"), "save it as UTF-8"),
+        ("a.odt", b"PK\3\4", r"unknown kind of file\. Known: .*SimpleMRS.*plain text"),
+        ("a.docx", b"PK\3\4", "Word document is damaged"),
+        ("a.xlsx", b"key,role", "workbook is damaged"),
+        ("a.pdf", b"%PDF-1.4", "is damaged"),
+        ("a.html", b"", "there is no sentence in it"),
+        ("a.csv", b"a,b\n1,It rains.", "name the column that has the sentences"),
+        pytest.param("a.txt", "It’s so.\n".encode() * 9000 + b"It\x92s", "mixes enc", id="mixed"),
+        ("a.txt", b"Il gatto mangia il pesce in cucina.", "looks like Italian"),
         ("a.txt", b" \r\n", "there is no sentence in it"),
         ("a.txt.gz", b"It rains.", "Not a gzipped file"),
     ],

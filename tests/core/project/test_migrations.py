@@ -19,7 +19,7 @@ from thetamap.core.records import Sentence
 
 STORED = Path(__file__).parent / "version-1"
 FIELDS = {
-    "Sentence": "id text language document position parses annotation error unread",
+    "Sentence": "id text language document position parses annotation error unread metadata",
     "Parse": "source score mrs syntax derivation predicates well_formed evidence chosen",
     "Predicate": "lemma span name node verb_class arguments successor backoff status comment "
     "removed other_labels observed",

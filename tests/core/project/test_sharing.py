@@ -166,8 +166,8 @@ def test_exporting_hits_keeps_just_their_verbs(project, edit):
 
 
 def test_a_workbook_is_refused_with_the_way_out(project, tmp_path):
-    with pytest.raises(InputError, match="CSV UTF-8"):
-        merging.plan(project, tmp_path / "roles.xlsx")
+    with pytest.raises(InputError, match=r"as \.xlsx"):
+        merging.plan(project, tmp_path / "roles.ods")
 
 
 def test_commands(project, table, open_project, edit):

@@ -134,12 +134,11 @@ def test_columns_that_went_through_a_spreadsheet(saved):
     assert read(saved("conllu", quoted), "es") == read(saved("conllu", text), "es")
 
 
-def test_latin_1_where_the_format_has_it(clean, saved):
+def test_latin_1(clean, saved):
     declared = clean("xml").replace("UTF-8", "ISO-8859-1")
     assert clauses(read(saved("xml", declared.encode("latin-1")))) == CLAUSES
     assert clauses(read(saved("tbf", clean("tbf").encode("latin-1") + b"\0\0"))) == CLAUSES
-    with pytest.raises(InputError, match="save it as UTF-8"):
-        read(saved("conllu", clean("conllu").encode("latin-1")))
+    assert clauses(read(saved("conllu", clean("conllu").encode("latin-1")))) == CLAUSES
 
 
 def test_decomposed_accents_stay_in_the_text_and_not_in_the_lemmas(clean, saved):
@@ -242,7 +241,7 @@ def test_refusals(saved, extension, content, message):
 def test_the_longest_sentence_may_be_one_chain(saved):
     def chain(length):
         words = (f"dijo decir VERB {at} ccomp" for at in range(length))
-        return read(saved("conllu", universal(*words)))[0]
+        return read(saved("conllu", universal(*words)), "es")[0]
 
     assert len(chain(MAX_WORDS).parses[0].syntax.clauses) == MAX_WORDS
     assert f"limit of {MAX_WORDS:,} words" in chain(MAX_WORDS + 1).error
