@@ -1,7 +1,6 @@
 """The commands that work on a project: export, import, agreement and the queue's evaluation."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -14,8 +13,7 @@ from thetamap.core.cli._shared import (
     progress_bar,
 )
 
-if TYPE_CHECKING:
-    from thetamap.core.project.sharing.comparing import Conflict
+_CONFUSIONS = 10
 
 
 @click.command()
@@ -92,7 +90,9 @@ def import_(project: Path, table: Path, dry_run: bool, conflicts: str | None) ->
     if dry_run and merge.changes:
         rows = [(c.id, c.lemma, c.filler, c.layer, c.old, c.new or "–") for c in merge.changes]
         print_table("Changes", ("sentence", "verb", "argument", "layer", "from", "to"), rows)
-    _print_conflicts("Conflicts", merge.conflicts)
+    if merge.conflicts:
+        rows = [(c.id, c.lemma, c.filler, c.layer, c.ours, c.theirs) for c in merge.conflicts]
+        print_table("Conflicts", ("sentence", "verb", "argument", "layer", "ours", "theirs"), rows)
     for problem in merge.problems:
         click.echo(f"thetamap: {problem}", err=True)
     done = f"{'Would import' if dry_run else 'Imported'} {counted(len(merge.changes), 'change')}"
@@ -104,25 +104,46 @@ def import_(project: Path, table: Path, dry_run: bool, conflicts: str | None) ->
 
 
 @click.command()
-@click.argument("ours", type=PATH)
-@click.argument("theirs", type=PATH)
-def agreement(ours: Path, theirs: Path) -> None:
-    """Cohen's kappa for two annotators, and where they disagree.
+@click.argument("annotators", nargs=-1, required=True, type=PATH, metavar="A B [C…]")
+def agreement(annotators: tuple[Path, ...]) -> None:
+    """How far annotators agree, and where they do not.
 
-    It covers the labels that both have set or accepted. OURS is a project, and THEIRS is a
-    project or an export.
+    Each is a project or an export, in any order. It covers the labels, predicates, arguments and
+    spans that two or more have set or accepted, with Cohen's kappa and Krippendorff's alpha.
 
     \b
     Example:
       thetamap agreement ana.thetamap ben.thetamap
     """
-    from thetamap.core.project import Project
     from thetamap.core.project.sharing.agreement import compare
 
-    with Project.open(ours, read_only=True) as opened, progress_bar() as progress:
-        result = compare(opened, theirs, progress)
-    print_table("Agreement", ("layer", "labels", "observed", "kappa"), result.layers)
-    _print_conflicts("Disagreements", result.disagreements)
+    if len(annotators) < 2:
+        raise click.UsageError("give the files of two annotators or more")
+    with progress_bar() as progress:
+        result = compare(annotators, progress)
+    figures = (
+        (*each[:4], _range(each.kappa_interval), each.alpha, _range(each.alpha_interval))
+        for each in result.layers
+    )
+    print_table(
+        "Agreement", ("layer", "items", "observed", "kappa", "95%", "alpha", "95%"), figures
+    )
+    if result.confusions:
+        pairs = [(c.layer, c.one or "none", c.other or "none", c.times) for c in result.confusions]
+        print_table(
+            "Commonest confusions", ("layer", "label", "label", "times"), pairs[:_CONFUSIONS]
+        )
+    if result.disagreements:
+        header = "sentence", "verb", "argument", "layer", *map(str, annotators)
+        rows = (
+            (*each[1:5], *("none" if value == "" else value for value in each.values))
+            for each in result.disagreements
+        )
+        print_table("Disagreements", header, rows)
+
+
+def _range(interval: tuple[float, float] | None) -> str:
+    return f"{interval[0]:.2f} to {interval[1]:.2f}" if interval else ""
 
 
 @click.command()
@@ -157,9 +178,3 @@ def queue(corpora: tuple[Path, ...], annotation: tuple[Path, ...], model: Path |
     )
     header = "queue %", "labels", "on verbs", "errors met", "share %", "in text order %", "left %"
     print_table(title, header, result.checkpoints)
-
-
-def _print_conflicts(title: str, conflicts: "list[Conflict]") -> None:
-    if conflicts:
-        rows = [(c.id, c.lemma, c.filler, c.layer, c.ours, c.theirs) for c in conflicts]
-        print_table(title, ("sentence", "verb", "argument", "layer", "ours", "theirs"), rows)

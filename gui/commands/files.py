@@ -110,8 +110,8 @@ class FileCommands:
             state.workers.run("Comparing", work, lambda merge: show(merge).open())
 
     def _compare(self) -> None:
-        state, title = self.documents.state, "A colleague’s project"
-        if state.project and (path := files.one_to_open(self.window, title, _CORRECTIONS)):
-            work = partial(agreement.compare, state.project, path)
-            show = partial(AgreementDialog, self.window, self.results, path)
+        state, title = self.documents.state, "One colleague’s project, or several"
+        if state.project and (paths := files.to_open(self.window, title, _CORRECTIONS)):
+            work = partial(agreement.compare, [state.project, *paths])
+            show = partial(AgreementDialog, self.window, self.results, paths)
             state.workers.run("Comparing", work, lambda found: show(found).open())

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from PySide6.QtWidgets import QRadioButton, QWidget
@@ -15,8 +16,8 @@ from thetamap.gui.dialogs import files
 from thetamap.gui.dialogs.base import Dialog, Form, choice
 from thetamap.gui.state.results import Results
 from thetamap.gui.widgets.controls import card, checkbox
-from thetamap.gui.widgets.runs import Run
-from thetamap.gui.widgets.table import Column, Table, TableRow, cells
+from thetamap.gui.widgets.runs import Run, muted
+from thetamap.gui.widgets.table import Cell, Column, Table, TableRow, cell, cells
 
 
 class ExportDialog(Dialog):
@@ -76,30 +77,45 @@ class AnnotationDialog(Dialog):
 
 class AgreementDialog(Dialog):
     def __init__(
-        self, parent: QWidget, results: Results, path: Path, found: agreement.Agreement
+        self, parent: QWidget, results: Results, paths: list[Path], found: agreement.Agreement
     ) -> None:
-        count = len(found.disagreements)
-        ok = f"Review {counted(count, 'disagreement')}" if count else None
-        super().__init__(parent, "Agreement", ok, f"On what both you and {path.name} have decided.")
-        self._results, self._found = results, found
+        self._results, self._ours = results, [each for each in found.disagreements if each.place]
+        ok = f"Review {counted(len(self._ours), 'disagreement')}" if self._ours else None
+        names = ", ".join(path.name for path in paths)
+        confused = (
+            f"{c.one or 'none'} and {c.other or 'none'} ({c.times})" for c in found.confusions
+        )
+        introduction = f"Between you and {names}, on what two or more have decided."
+        if found.confusions:
+            introduction += f" Most often confused: {', '.join(islice(confused, 3))}."
+        super().__init__(parent, "Agreement", ok, introduction)
         columns = (
             Column("Layer", 12, 1),
-            Column("Items", 10),
+            Column("Items", 9),
             Column("Observed", 11),
-            Column("Cohen’s κ", 11),
+            Column("Cohen’s κ, 95%", 22),
+            Column("Krippendorff’s α, 95%", 22),
         )
         self.table: Table[str] = Table("Agreement", columns, "You have no decided label in common.")
         rows = []
-        for score in found.layers:
-            observed = f"{score.observed:.1%}" if score.items else "–"
-            kappa = Run("–" if score.kappa is None else f"{score.kappa:.3f}", "strong")
-            rows.append(
-                TableRow(score.layer, cells(score.layer, f"{score.items:,}", observed, kappa))
+        for each in found.layers:
+            counts = cells(
+                each.layer, f"{each.items:,}", f"{each.observed:.1%}" if each.items else "–"
             )
+            figures = (
+                _figure(each.kappa, each.kappa_interval),
+                _figure(each.alpha, each.alpha_interval),
+            )
+            rows.append(TableRow(each.layer, (*counts, *figures)))
         self.table.show_rows(rows)
-        self.lay_out(card(self.table), width=58, lines=10)
+        self.lay_out(card(self.table), width=86, lines=len(rows) + 8)
         self.ok.setFocus()
 
     def submit(self) -> None:
-        if self._found.disagreements:
-            self._results.show_disagreements(self._found.disagreements)
+        if self._ours:
+            self._results.show_disagreements(self._ours)
+
+
+def _figure(value: float | None, interval: tuple[float, float] | None) -> Cell:
+    bounds = f"  {interval[0]:.2f} to {interval[1]:.2f}" if interval else ""
+    return cell(Run("–" if value is None else f"{value:.3f}", "strong"), muted(bounds, "small"))

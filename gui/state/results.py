@@ -9,7 +9,7 @@ from thetamap.core.project import Place, search
 from thetamap.core.project.search import review
 from thetamap.core.project.search.query import Order
 from thetamap.core.project.search.review import Question
-from thetamap.core.project.sharing.comparing import Conflict
+from thetamap.core.project.sharing.agreement import Disagreement
 from thetamap.gui.state import State
 from thetamap.gui.state.events import Event
 
@@ -29,7 +29,7 @@ class Results:
         self.order: Order | None = None
         self.position: int | None = None
         self.places: Sequence[Place] = ()
-        self.disagreements: Sequence[Conflict] = ()
+        self.disagreements: Sequence[Disagreement] = ()
         self.questions: list[Question] = []
         self._sorted: list[int] = []
         state.project_changed.connect(self._start_over)
@@ -114,9 +114,9 @@ class Results:
             work = partial(review.queue, self.state.project, _QUEUE_AHEAD)
             self._find("results", work, done)
 
-    def show_disagreements(self, disagreements: Sequence[Conflict]) -> None:
+    def show_disagreements(self, disagreements: Sequence[Disagreement]) -> None:
         self.disagreements = disagreements
-        self._show("disagreements", [each.place for each in disagreements])
+        self._show("disagreements", [each.place for each in disagreements if each.place])
         self.go(0)
 
     def _find(

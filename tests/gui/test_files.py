@@ -168,8 +168,8 @@ def test_agreement_with_a_colleague_gives_kappa_and_a_queue(user, corpus, tmp_pa
     user.press("A", "A")
     user.command("compare")
     scores = {row[0]: row[2:] for row in user.dialog.table.texts()}
-    assert scores["propbank"] == ["100.0%", "1.000"]
-    assert float(scores["role"][1]) < 1
+    assert (scores["propbank"][0], scores["propbank"][1].split()[0]) == ("100.0%", "1.000")
+    assert all(float(figure.split()[0]) < 1 for figure in scores["role"][1:])
     user.confirm()
     assert len(user.window.results) == 1
     assert user.state.argument.role.user == "Pivot"

@@ -40,6 +40,14 @@ def follow(edit: Edit, text: str) -> Edit | None:
         return None
 
 
+def follow_key(key: str, old: str, new: str) -> str | None:
+    """A verb's or an argument's key in another wording, unless its word has gone."""
+    try:
+        return key if old == new or not (old and new) else _key(key, rewording(old, new))
+    except _Gone:
+        return None
+
+
 def annotation_for(old: Sentence, text: str) -> tuple[Proposition, ...]:
     """The sentence's annotation, as far as its words are in this text."""
     if old.text == text:

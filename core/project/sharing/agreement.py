@@ -1,64 +1,157 @@
-"""How far two annotators agree, on the labels that both have decided."""
+"""How far annotators agree. The order in which they are given changes nothing."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import combinations
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from thetamap.core.progress import Progress, silent
-from thetamap.core.project.editing.edits import LEFT_OUT
-from thetamap.core.project.sharing import comparing
-from thetamap.core.project.sharing.colleagues import from_colleague
-from thetamap.core.project.sharing.comparing import Conflict
+from thetamap.core.project.places import Place
+from thetamap.core.project.sharing import colleagues
+from thetamap.core.project.sharing.colleagues import Work
+from thetamap.core.project.sharing.judgements import ARGUMENT, PREDICATE, SPAN, Judgements
+from thetamap.core.project.sharing.matching import pair_sentences
+from thetamap.core.project.storage import sentences
 from thetamap.core.project.store import Project
-from thetamap.core.records import NO_LABEL
+from thetamap.core.records import Sentence
 from thetamap.core.schemes import all_layers
 
+if TYPE_CHECKING:
+    from thetamap.core.project.sharing.reliability import Interval
 
-class Score(NamedTuple):
+Annotator = Project | str | PathLike[str]
+"""An open project, or the path of a project or of an export."""
+
+
+class LayerAgreement(NamedTuple):
+    """See `Reliability` for the figures."""
+
     layer: str
     items: int
     observed: float | None
-    """The share of items with the same label."""
     kappa: float | None
+    alpha: float | None
+    kappa_interval: "Interval | None"
+    alpha_interval: "Interval | None"
+
+
+class Disagreement(NamedTuple):
+    place: Place | None
+    """In the first annotator's project, if that is open and has decided something there."""
+    id: str
+    lemma: str
+    filler: str
+    layer: str
+    values: tuple[str | None, ...]
+    """For each annotator. None is no opinion."""
+
+
+class Confusion(NamedTuple):
+    layer: str
+    one: str
+    other: str
+    times: int
 
 
 class Agreement(NamedTuple):
-    layers: list[Score]
-    disagreements: list[Conflict]
-    """In the order of the sentences. Verdicts, removed arguments and readings are here too."""
+    layers: list[LayerAgreement]
+    disagreements: list[Disagreement]
+    confusions: list[Confusion]
+    """The pairs of labels that were given to the same item, commonest first."""
 
 
-def compare(project: Project, other: str | PathLike[str], progress: Progress = silent) -> Agreement:
-    pairs: dict[str, list[tuple[str, str]]] = {layer.name: [] for layer in all_layers()}
+def compare(annotators: Sequence[Annotator], progress: Progress = silent) -> Agreement:
+    """Over every item that two or more have judged."""
+    from thetamap.core.project.sharing.reliability import reliability
+
+    labels = [layer.name for layer in all_layers()]
+    items: dict[str, list[tuple[str | None, ...]]] = {
+        name: [] for name in (*labels, PREDICATE, ARGUMENT, SPAN)
+    }
+    groups: dict[str, list[int]] = {name: [] for name in items}
     disagreements = []
-    proposals = dict(sorted(from_colleague(project, Path(other), [], progress).items()))
-    sentences = project.sentences(list(proposals), progress=progress)
-    for sentence, (number, proposed) in zip(sentences, proposals.items(), strict=True):
-        for edit, *_ in proposed:
-            here = comparing.ours(sentence, number, edit, sentence.error == LEFT_OUT)
-            value = edit.value or NO_LABEL
-            if not here.decided or edit.field == "comment":
-                continue
-            # Only what both gave a label counts, so that it does not matter who is first.
-            both_have_it = edit.argument is None or here.place.argument is not None
-            if edit.field in pairs and both_have_it and here.value != "rejected":
-                pairs[edit.field].append((here.value, value))
-            if here.value != value:
-                disagreements.append(comparing.conflict(sentence, here, [edit]))
-    return Agreement([score(layer, each) for layer, each in pairs.items()], disagreements)
+    shared = _shared_sentences([_work_of(each, progress) for each in annotators])
+    for group, versions in enumerate(shared):
+        progress("Comparing", group, len(shared))
+        for item in _items(versions, _number_in(annotators[0], versions[0])):
+            if item.layer in items:
+                items[item.layer].append(item.values)
+                groups[item.layer].append(group)
+                if len(set(item.values) - {None}) > 1:
+                    disagreements.append(item)
+    confused = Counter(
+        (each.layer, *pair)
+        for each in disagreements
+        if each.layer in labels
+        for pair in combinations(sorted({v for v in each.values if v is not None}), 2)
+    )
+    return Agreement(
+        [LayerAgreement(n, len(items[n]), *reliability(items[n], groups[n])) for n in items],
+        disagreements,
+        [Confusion(*pair, n) for pair, n in sorted(confused.items(), key=lambda e: (-e[1], e[0]))],
+    )
 
 
-def score(layer: str, pairs: Sequence[tuple[str, str]]) -> Score:
-    """Cohen's kappa. It is undefined if there are no items, or if both used just one label.
+def _work_of(annotator: Annotator, progress: Progress) -> Work:
+    if isinstance(annotator, Project):
+        return colleagues.work_in(annotator, progress)
+    work = colleagues.read_work(Path(annotator), progress)
+    if unparsed := [at for at, (_, made) in enumerate(work.decided) if not made]:
+        # A column format has its labels on words, and only labelling puts them on slots.
+        from thetamap.core.pipeline.batches import label_stream
 
-    >>> score("role", [("Agent", "Agent"), ("Theme", "Theme"), ("Theme", "Agent")]).kappa
-    0.4
-    """
-    size = len(pairs)
-    same = sum(ours == theirs for ours, theirs in pairs)
-    first, second = Counter(each[0] for each in pairs), Counter(each[1] for each in pairs)
-    chance = sum(count * second[label] for label, count in first.items())
-    kappa = (size * same - chance) / (size * size - chance) if size * size > chance else None
-    return Score(layer, size, same / size if size else None, kappa)
+        labelled = label_stream(work.decided[at][0] for at in unparsed)
+        for at, sentence in zip(unparsed, labelled, strict=True):
+            work.decided[at] = sentence, []
+    return work
+
+
+def _shared_sentences(works: list[Work]) -> list[list[Sentence | None]]:
+    """Each sentence that several have decided on, as each of them has it."""
+    import networkx
+
+    decided = {
+        (who, (sentence.document, sentence.position)): sentence
+        for who, work in enumerate(works)
+        for sentence, _ in work.decided
+    }
+    same: networkx.Graph[tuple[int, tuple[str, int]]] = networkx.Graph()
+    # An alignment may depend on its direction, so the texts decide that, and not the order given.
+    order = sorted(range(len(works)), key=lambda who: _content(works[who]))
+    for one, other in combinations(order, 2):
+        pairs = pair_sentences(works[one].texts, works[other].texts).items()
+        edges = (((other, theirs), (one, ours)) for theirs, ours in pairs)
+        same.add_edges_from(edge for edge in edges if all(end in decided for end in edge))
+    found = []
+    for members in networkx.connected_components(same):
+        versions = {who: decided[who, address] for who, address in sorted(members)}
+        found.append((min(each[1] for each in members), list(map(versions.get, range(len(works))))))
+    return [versions for _, versions in sorted(found, key=lambda each: each[0])]
+
+
+def _content(work: Work) -> list[tuple[str, list[tuple[int, str]]]]:
+    return sorted((name, sorted(texts.items())) for name, texts in work.texts.items())
+
+
+def _number_in(annotator: Annotator, sentence: Sentence | None) -> int | None:
+    if not (sentence and isinstance(annotator, Project)):
+        return None
+    with annotator.database.reading() as db:
+        return sentences.number_of(db, sentence.document, sentence.position)
+
+
+def _items(versions: list[Sentence | None], number: int | None) -> Iterator[Disagreement]:
+    """All that two or more have judged, whether they disagree or not."""
+    text, identifier = min((each.text, each.id) for each in versions if each)
+    people = [Judgements(each, text) if each else None for each in versions]
+    given = {item: each for person in people if person for item, each in person.given.items()}
+    for item in sorted(given, key=lambda e: (len(e.verb), e.verb, len(e.argument), e)):
+        values = tuple(person.value(item) if person else None for person in people)
+        if sum(value is not None for value in values) > 1:
+            place = (
+                None if number is None or not people[0] else Place(number, *people[0].place(item))
+            )
+            about = given[item].lemma, given[item].words
+            yield Disagreement(place, identifier, *about, item.layer, values)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from thetamap.core import formats
 from thetamap.core.errors import InputError
@@ -20,15 +21,21 @@ from thetamap.core.project.storage import log, sentences
 from thetamap.core.project.store import Project
 from thetamap.core.records import AnnotatedSpan, Argument, Predicate, Proposition, Sentence
 
-_Decided = list[tuple[Sentence, list[Edit]]]
-_Texts = dict[str, dict[int, str]]
+
+class Work(NamedTuple):
+    """What one person's file holds."""
+
+    texts: dict[str, dict[int, str]]
+    """Of all its sentences, by document and position."""
+    decided: list[tuple[Sentence, list[Edit]]]
+    """Those with decisions. A column format has these in the annotation, and not as edits."""
 
 
 def from_colleague(
     project: Project, path: Path, problems: list[str], progress: Progress
 ) -> dict[int, list[Proposal]]:
     """Each decision, under the number of our sentence and with offsets into our wording."""
-    texts, decided = (_of_project if is_project(path) else _of_export)(path, progress)
+    texts, decided = read_work(path, progress)
     numbers = match(project, texts)
     proposals: dict[int, list[Proposal]] = {}
     for theirs, made in decided:
@@ -49,35 +56,35 @@ def from_colleague(
     return proposals
 
 
-def _of_project(path: Path, progress: Progress) -> tuple[_Texts, _Decided]:
-    texts: _Texts = defaultdict(dict)
-    decided: _Decided = []
-    with Project.open(path, read_only=True) as other:
-        with other.database.reading() as db:
-            numbers = log.edited_sentences(db)
-            for name, at, text in db.execute("SELECT document, position, text FROM sentences"):
-                texts[name][at] = text
-        for done, number in enumerate(numbers):
-            progress("Comparing", done, len(numbers))
-            with other.database.reading() as db:
-                sentence, _ = sentences.edited(db, number, hiding=False)
-                is_out = sentences.shown(db, number).error == edits.LEFT_OUT
-            if made := [*edits.decisions(sentence), *edits.leave_out(sentence).edits * is_out]:
-                decided.append((sentence, made))
-    return texts, decided
-
-
-def _of_export(path: Path, progress: Progress) -> tuple[_Texts, _Decided]:
-    texts: _Texts = defaultdict(dict)
-    decided: _Decided = []
+def read_work(path: Path, progress: Progress) -> Work:
+    if is_project(path):
+        with Project.open(path, read_only=True) as project:
+            return work_in(project, progress)
+    work = Work(defaultdict(dict), [])
     for done, sentence in enumerate(formats.read([path])):
         progress("Comparing", done, None)
-        texts[sentence.document][sentence.position] = display_text(sentence)
+        work.texts[sentence.document][sentence.position] = display_text(sentence)
         made = list(edits.decisions(sentence))
         has_labels = any(parse.predicates for parse in sentence.parses)
         if made or (not has_labels and any(map(_is_decided, sentence.annotation))):
-            decided.append((sentence, made))
-    return texts, decided
+            work.decided.append((sentence, made))
+    return work
+
+
+def work_in(project: Project, progress: Progress) -> Work:
+    work = Work(defaultdict(dict), [])
+    with project.database.reading() as db:
+        numbers = log.edited_sentences(db)
+        for name, at, text in db.execute("SELECT document, position, text FROM sentences"):
+            work.texts[name][at] = text
+    for done, number in enumerate(numbers):
+        progress("Comparing", done, len(numbers))
+        with project.database.reading() as db:
+            sentence, _ = sentences.edited(db, number, hiding=False)
+            is_out = sentences.shown(db, number).error == edits.LEFT_OUT
+        if made := [*edits.decisions(sentence), *edits.leave_out(sentence).edits * is_out]:
+            work.decided.append((sentence, made))
+    return work
 
 
 def _is_decided(proposition: Proposition) -> bool:

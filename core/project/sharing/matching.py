@@ -11,9 +11,11 @@ from thetamap.core.project.storage.addresses import Occupant
 from thetamap.core.project.store import Project
 
 Address = tuple[str, int]
+Texts = Mapping[str, Version]
+"""Each document, by its name."""
 
 
-def match(project: Project, theirs: Mapping[str, Version]) -> dict[Address, int]:
+def match(project: Project, theirs: Texts) -> dict[Address, int]:
     """Our numbers, by their documents and positions. An empty text is one that they do not give."""
     with project.database.reading() as db:
         numbers = dict(db.execute("SELECT identity, number FROM sentences").fetchall())
@@ -54,30 +56,37 @@ def _in_our_history(project: Project, name: str, texts: Version) -> dict[int, in
     return {at: version[at].identity for at in texts.keys() & version.keys()}
 
 
-def _by_their_texts(
-    project: Project, theirs: Mapping[str, Version], taken: set[int]
-) -> dict[Address, int]:
-    """By aligning each with our likest document, whatever its name, and then by text alone."""
-    documents: dict[str, dict[int, str]] = defaultdict(dict)
-    numbers: dict[Address, int] = {}
+def pair_sentences(ours: Texts, theirs: Texts) -> dict[Address, Address]:
+    """Our address for each of theirs.
+
+    Each document is aligned with our likest, whatever its name. What that leaves over is found
+    by its text, if no other sentence has the same.
+    """
     having: dict[str, list[Address]] = defaultdict(list)
+    for name, texts in ours.items():
+        for at, text in texts.items():
+            having[fold(text)].append((name, at))
+    found: dict[Address, Address] = {}
+    for name, texts in theirs.items():
+        repeats = Counter(map(fold, texts.values()))
+        shared = Counter(each for text in repeats for each in {e[0] for e in having.get(text, ())})
+        likest = max([name, *sorted(shared)], key=lambda each: shared[each])
+        # Typed sentences are often minimal pairs, so one that is merely alike is another.
+        pairs = align(texts, ours.get(likest, {}), rewording=TYPED not in (name, likest))
+        found |= {(name, at): (likest, to) for at, to in pairs.items()}
+        for at in texts.keys() - pairs.keys():
+            places = having.get(text := fold(texts[at]), [])
+            if len(places) == repeats[text] == 1:
+                found[name, at] = places[0]
+    return found
+
+
+def _by_their_texts(project: Project, theirs: Texts, taken: set[int]) -> dict[Address, int]:
+    ours: dict[str, dict[int, str]] = defaultdict(dict)
+    numbers: dict[Address, int] = {}
     with project.database.reading() as db:
         rows = db.execute("SELECT document, position, number, text FROM sentences").fetchall()
     for name, at, number, text in rows:
         if number not in taken:
-            documents[name][at], numbers[name, at] = text, number
-            having[fold(text)].append((name, at))
-    found: dict[Address, int] = {}
-    for name, texts in theirs.items():
-        known = (having.get(text, ()) for text in set(map(fold, texts.values())))
-        shared = Counter(each for places in known for each in {place[0] for place in places})
-        ours = max([name, *shared], key=lambda each: shared[each])
-        # Typed sentences are often minimal pairs, so one that is merely alike is another.
-        pairs = align(texts, documents.get(ours, {}), rewording=TYPED not in (name, ours))
-        found |= {(name, at): numbers[ours, to] for at, to in pairs.items()}
-        repeats = Counter(map(fold, texts.values()))
-        for at in texts.keys() - pairs.keys():
-            places = having.get(text := fold(texts[at]), [])
-            if len(places) == repeats[text] == 1:
-                found[name, at] = numbers[places[0]]
-    return found
+            ours[name][at], numbers[name, at] = text, number
+    return {address: numbers[own] for address, own in pair_sentences(ours, theirs).items()}

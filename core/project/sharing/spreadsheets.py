@@ -13,8 +13,7 @@ from thetamap.core.formats.tables import table
 from thetamap.core.formats.tables.table_writer import label_cells, one_line
 from thetamap.core.progress import Progress
 from thetamap.core.project.editing import edits
-from thetamap.core.project.editing.edits import Edit
-from thetamap.core.project.editing.following import follow
+from thetamap.core.project.editing.following import follow_key
 from thetamap.core.project.editing.wording import fold
 from thetamap.core.project.sharing.comparing import Proposal
 from thetamap.core.project.sharing.matching import match
@@ -144,17 +143,17 @@ def _items(sentence: Sentence, row: table.Row) -> tuple[Predicate, Argument | No
     text = row.get("text") or sentence.text
     # A spreadsheet may have trimmed or squeezed the spaces, and the offsets count ours.
     text = sentence.text if text.split() == sentence.text.split() else text
-    about = follow(Edit("status", verb_key=key.verb, text=text), sentence.text)
+    about = follow_key(key.verb, text, sentence.text)
     verbs = sentence.parses[0].predicates if sentence.parses else ()
-    at = find(verbs, about.verb_key, row.get("predicate", "")) if about else None
+    at = find(verbs, about, row.get("predicate", "")) if about else None
     is_reworded = text != sentence.text  # Then the verb itself may have been respelled.
     if at is None or not (is_reworded or fold(row.get("lemma", "")) in ("", fold(verbs[at].lemma))):
         raise InputError(f"the verb of {key} is not in sentence {sentence.id} of this project")
     if not key.argument:
         return verbs[at], None
     known = verbs[at].arguments + verbs[at].removed
-    about = follow(Edit("argument", argument_key=key.argument, text=text), sentence.text)
-    slot = find(known, about.argument_key, row.get("slot", "")) if about else None
+    about = follow_key(key.argument, text, sentence.text)
+    slot = find(known, about, row.get("slot", "")) if about else None
     if slot is None:
         raise InputError(f"the argument of {key} is not in sentence {sentence.id} of this project")
     return verbs[at], known[slot]

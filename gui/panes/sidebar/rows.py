@@ -46,7 +46,14 @@ def _row(project: Project, results: Results, at: int) -> TableRow[int]:
     labels, status, certainty = tuple(_labels(line)), line.status, line.certainty
     if results.kind == "disagreements":
         found = results.disagreements[at]
-        labels = (role_chip(found.ours), muted(" theirs ", "small"), role_chip(found.theirs))
+        ours, *theirs = ("none" if value == "" else value for value in found.values)
+        others = (run for value in theirs for run in (SPACE, role_chip(value)))
+        labels = (
+            muted(f"{found.layer}: ", "small"),
+            role_chip(ours),
+            muted(" theirs", "small"),
+            *others,
+        )
     elif results.kind == "queue" and line.predicate and (layer := results.questions[at].layer):
         label = edits.label_of(line.predicate, line.argument, layer)
         value = label.value or "none"

@@ -59,5 +59,5 @@ def test_it_comes_back_from_a_table_and_a_colleague(project, open_project, edit,
     theirs = open_project("theirs")
     edit(theirs, "set_label", (0, 0), "aspect", "Atelic")
     theirs.apply(merging.plan(theirs, project.path).step)
-    result = agreement.compare(project, theirs.path)
-    assert [each[:3] for each in result.layers[3:]] == [("aspect", 1, 0), ("animacy", 1, 1)]
+    result = agreement.compare([project, theirs.path])
+    assert [each[:3] for each in result.layers[3:5]] == [("aspect", 1, 0), ("animacy", 1, 1)]

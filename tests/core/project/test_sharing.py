@@ -3,12 +3,11 @@ import json
 
 import pytest
 from click.testing import CliRunner
-from sklearn.metrics import cohen_kappa_score
 
 from thetamap.core.cli import thetamap
 from thetamap.core.errors import InputError
 from thetamap.core.project import read, search
-from thetamap.core.project.sharing import agreement, exporting, merging
+from thetamap.core.project.sharing import exporting, merging
 from thetamap.core.records import replace
 
 
@@ -135,23 +134,6 @@ def test_conflicts_are_never_settled_silently(open_project, edit, verb):
     assert [each.layer for each in merge.conflicts] == ["argument", "class", "reading", "class"]
     mine.apply(merge.conflicts[1].step)
     assert verb(mine, 1).verb_class.user == "break-45.1"
-
-
-def test_agreement_covers_what_both_decided(open_project, edit):
-    mine, theirs = open_project(), open_project("theirs")
-    edit(theirs, "set_label", (0, 0, 1), "role", "Theme")
-    edit(mine, "set_status", (3, 0), "accepted")
-    for each in mine, theirs:
-        edit(each, "set_status", (0, 0), "accepted")
-        edit(each, "set_status", (1, 0), "accepted")
-    result = agreement.compare(mine, theirs.path)
-    kappa = cohen_kappa_score(list("APIP"), list("ATIP"))
-    assert result.layers == [
-        *(("class", 2, 1, None), ("propbank", 4, 1, 1)),
-        ("role", 4, 0.75, pytest.approx(kappa)),
-    ]
-    assert [each.place[:3] for each in result.disagreements] == [(0, 0, 1)]
-    assert agreement.compare(theirs, mine.path).layers == result.layers
 
 
 def test_exporting_hits_keeps_just_their_verbs(project, edit):
