@@ -8,7 +8,8 @@ from thetamap.core.english.slots.control import controllers, raised
 from thetamap.core.english.slots.tree import MrsTree
 from thetamap.core.english.slots.words import MrsWords
 from thetamap.core.graph import Graph
-from thetamap.core.lexicon import wordnet
+from thetamap.core.parsing.builtin.morphology import unlisted_verb, written_verb
+from thetamap.core.parsing.predicates import COLON, prefix_of
 from thetamap.core.records import Span, overlap
 
 OWN_SLOTS = ("ARG1", "ARG2", "ARG3", "ARG4")
@@ -59,17 +60,19 @@ class Verb(Struct, gc=False):
 def extract(graph: Graph, text: str) -> list[Verb]:
     """The verbs in the order of the text, each with its ARGn first, then its modifiers."""
     tree = MrsTree(graph)
-    nodes = [node for node in range(len(graph.eps)) if tree.is_verb(node)]
+    nodes = [n for n, ep in enumerate(graph.eps) if tree.is_verb(n) and ep.predicate != COLON]
     if not nodes:
         return []
     words = MrsWords(tree, text)
     modifiers = _modifiers(tree)
     verbs = []
     for node in sorted(nodes, key=lambda node: words.spans[node] or (0, 0)):
-        prefixes = [m for m in modifiers[node] if _is_prefix(tree, m)]
-        lemma = "".join(tree.parts[m][0].rstrip("-") for m in prefixes) + _lemma(tree, node)
+        lemma = _prefixes(words, node, modifiers[node]) + _lemma(tree, node)
+        if span := words.spans[node]:
+            lemma = written_verb(text[span[0] : span[1]].lower(), lemma)
+        others = [each for each in modifiers[node] if not prefix_of(graph.eps[each].predicate)]
         passive = graph.eps[node].variable in tree.passives
-        slots = _slots(words, node, passive, [m for m in modifiers[node] if m not in prefixes])
+        slots = _slots(words, node, passive, others)
         verbs.append(Verb(lemma, node, words.spans[node], passive, slots, words))
     return verbs
 
@@ -176,13 +179,25 @@ def _lemma(tree: MrsTree, node: int) -> str:
     lemma, part_of_speech, _ = tree.parts[node]
     if part_of_speech == "u":
         form, _, tag = lemma.rpartition("/")
-        return wordnet.load().verb_lemma(form, tag)
+        return unlisted_verb(form, tag)
     return lemma.replace("+", "_")
 
 
-def _is_prefix(tree: MrsTree, modifier: int) -> bool:
-    """The grammar takes "reopen" apart into *open* and *re-*."""
-    return tree.parts[modifier][0].endswith("-") and tree.parts[modifier][1] == "a"
+def _prefixes(words: MrsWords, verb: int, modifiers: list[int]) -> str:
+    """The grammar takes "reopen" apart into *open* and *re-*.
+
+    A prefix belongs to the word that it stands in, and only without spans to what it modifies.
+    """
+    span, eps = words.spans[verb], words.tree.eps
+    if span is None:
+        return "".join(prefix_of(eps[node].predicate) for node in modifiers)
+    nodes = [node for node, own in enumerate(words.spans) if own == span and node != verb]
+    for node in modifiers:
+        own = words.spans[node]
+        if own is None or (own != span and own[0] <= span[0] <= own[1]):
+            nodes.append(node)
+    written = words.text[span[0] : span[1]].lower()
+    return "".join(sorted((prefix_of(eps[n].predicate, written) for n in nodes), key=written.find))
 
 
 def _is_unspoken(tree: MrsTree, node: int) -> bool:

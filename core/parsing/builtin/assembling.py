@@ -6,14 +6,16 @@ from functools import cache
 import numpy as np
 
 from thetamap.core.graph import split_predicate
-from thetamap.core.parsing.builtin.constraints import NEVER, required_roles
+from thetamap.core.parsing.builtin.constraints import NEVER, is_main_verb, required_roles
 from thetamap.core.parsing.builtin.inventory import INDEX, START, TOP, Scores
 from thetamap.core.parsing.builtin.linking import Linking, Slot
 from thetamap.core.parsing.builtin.model import ParserModel, RowScores
+from thetamap.core.parsing.builtin.naming import TokenReading
 from thetamap.core.parsing.builtin.nodes import Analysis, AnchoredNode
 from thetamap.core.parsing.builtin.possibilities import Possibilities
 from thetamap.core.parsing.builtin.spans import Spans
 from thetamap.core.parsing.builtin.tagging import Tagging
+from thetamap.core.parsing.predicates import NON, prefix_of
 from thetamap.core.tokens import TextToken, spell
 
 
@@ -29,6 +31,14 @@ def _agreement(sorts: tuple[str, ...]) -> Scores:
 @cache
 def _is_quantifier(predicate: str) -> bool:
     return split_predicate(predicate)[1] == "q" or predicate.endswith(("_q", "_q_i"))
+
+
+def _is_part_of_word(symbol: str, word: TokenReading) -> bool:
+    """A verb spans just the words that it spells, and a prefix spans the same as its stem."""
+    if prefix_of(symbol, NON):
+        return bool(word.predicate) and not word.sense.endswith("modal")
+    has_prefix = "-_a" in word.tag
+    return symbol[0] in "*/" and (has_prefix or is_main_verb(word.predicate))
 
 
 class Assembler:
@@ -47,6 +57,12 @@ class Assembler:
             for row, (_, symbol, word) in enumerate(rows, 1)
             if symbol
         }
+        self._words = {
+            row: (token, token + word.length - 1)
+            for row, (token, symbol, word) in enumerate(rows, 1)
+            if symbol and _is_part_of_word(symbol, word)
+        }
+        """The spans that are not the linker's to choose."""
         names = model.inventory.sorts
         expected = np.einsum("ij,jk->ik", np.exp(scores.sorts), _agreement(tuple(names)))
         expected[:, [0, names.index("q")]] = NEVER
@@ -70,7 +86,7 @@ class Assembler:
         spans = Spans(self.scores.pointers[START:], self.anchors, linking.links)
         nodes = []
         for row, kind in self.possible.types.items():
-            first, last = spans.of_node(row, self.predicates[row])
+            first, last = self._words.get(row) or spans.of_node(row, self.predicates[row])
             node = AnchoredNode(
                 self.predicates[row], self.anchors[row], (first, last), self._sorts[row]
             )

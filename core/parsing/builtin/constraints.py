@@ -9,6 +9,7 @@ import numpy as np
 from thetamap.core.graph import split_predicate
 from thetamap.core.parsing.builtin.inventory import Scores
 from thetamap.core.parsing.builtin.nodes import DisjointSets
+from thetamap.core.parsing.predicates import COLON
 
 NEVER = -1e4
 _OPEN_ROLES, _OPEN_VERB_ROLES = "ARG1:u? ARG2:u?", "ARG1:p ARG2:p?"
@@ -23,6 +24,11 @@ _RARE, _UNUSUAL = -5.0, -1.0
 
 def is_verb(predicate: str) -> bool:
     return "_v_" in predicate or "/vb" in predicate
+
+
+def is_main_verb(predicate: str) -> bool:
+    """Whether it is a verb that gets labels."""
+    return is_verb(predicate) and not predicate.endswith("modal") and predicate != COLON
 
 
 def may_share(one: str, other: str) -> bool:

@@ -100,7 +100,7 @@ class Dictionary:
         return tuple(found)
 
     def _look_up(self, before: str, word: str, length: int) -> Iterator[Candidate]:
-        for stem, rule, allowed in self._stems(word):
+        for stem, rule, allowed in self.stems(word):
             for predicate in self.entries.get(before + stem, "").split():
                 _, part_of_speech, sense = split_predicate(predicate)
                 if not allowed or part_of_speech in allowed:
@@ -108,16 +108,21 @@ class Dictionary:
                         predicate, part_of_speech, f"{part_of_speech}_{sense}", rule, length
                     )
 
-    def _stems(self, word: str) -> Iterator[tuple[str, str, str]]:
+    def stems(self, word: str) -> Iterator[tuple[str, str, str]]:
+        """Each stem that the word may have, its rule, and its parts of speech if not any."""
         yield word, "same", ""
-        for ending, replacements, allowed in _ENDINGS:
-            if word.endswith(ending) and len(word) > len(ending):
-                stem = word[: -len(ending)]
-                for replacement in replacements:
-                    if len(stem + replacement) > 1:
-                        yield stem + replacement, ending, allowed
-                if len(stem) > 2 and stem[-1] == stem[-2] and ending[0] in "ei":
-                    yield stem[:-1], ending, allowed
+        yield from regular_stems(word)
         for entry in self.irregular.get(word, "").split():
             stem, _, allowed = entry.partition("/")
             yield stem, "irregular", allowed
+
+
+def regular_stems(word: str) -> Iterator[tuple[str, str, str]]:
+    for ending, replacements, allowed in _ENDINGS:
+        if word.endswith(ending) and len(word) > len(ending):
+            stem = word[: -len(ending)]
+            for replacement in replacements:
+                if len(stem + replacement) > 1:
+                    yield stem + replacement, ending, allowed
+            if len(stem) > 2 and stem[-1] == stem[-2] and ending[0] in "ei":
+                yield stem[:-1], ending, allowed

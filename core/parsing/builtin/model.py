@@ -13,6 +13,7 @@ from thetamap.core.errors import InputError
 from thetamap.core.learning.arrays import log_softmax
 from thetamap.core.parsing.builtin.constraints import Valences
 from thetamap.core.parsing.builtin.inventory import Encoded, Encoder, Inventory, Scores, padded
+from thetamap.core.parsing.builtin.spelling import Speller
 from thetamap.core.runtime import open_session
 
 KIND, VERSION = "parser", 1
@@ -58,7 +59,7 @@ class ParserModel:
             graphs = [arrays.pop(name).tobytes() for name in ("tagger", "linker")]
         self.valences = Valences(self.inventory.labels, self.inventory.roles)
         try:
-            self.encoder = Encoder(self.inventory)
+            self.encoder, self.speller = Encoder(self.inventory), Speller(self.inventory)
             self._tagger, self._linker = map(open_session, graphs)
         except Exception as error:  # onnxruntime's exceptions have no other common base.
             cause = str(error).partition("\n")[0]

@@ -1,43 +1,20 @@
-"""Choosing each token's tags and predicate, and listing the changes that are worth a reading."""
+"""Choosing each token's tags, and listing the changes that are worth a reading."""
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from thetamap.core.learning.arrays import log_softmax
-from thetamap.core.parsing.builtin.dictionary import Candidate, particles
+from thetamap.core.parsing.builtin.constraints import NEVER
 from thetamap.core.parsing.builtin.inventory import Encoded
 from thetamap.core.parsing.builtin.model import ParserModel, Rows, TokenScores
+from thetamap.core.parsing.builtin.naming import Namer, TokenReading
+from thetamap.core.parsing.builtin.steering import with_whole_verbs
 from thetamap.core.tokens import TextToken
 
-_PRIOR_WEIGHT = 0.3
-_BARE_WEIGHT = 2.0
 _SELDOM_BARE = 0.3
-_PARTICLE_WEIGHT = 5.0
-_UNLISTED = -2.0
-"""The score of taking a word in a part of speech that the SEM-I does not give it."""
 _TAGS_TRIED, _PHRASES_TRIED = 6, 3
-_PARTICLE_REACH = 12
-_NAMING = re.compile(r"(?:^| )([*/]\S*)")
-_GUESSES = {
-    "v": (("ed", "vbd"), ("ing", "vbg"), ("ss", "vb"), ("s", "vbz"), ("", "vb")),
-    "n": (("ss", "nn"), ("s", "nns"), ("", "nn")),
-    "a": (("ly", "rb"), ("", "jj")),
-}
-
-
-class TokenReading(NamedTuple):
-    """One way to read a token."""
-
-    score: float
-    tag: str
-    predicate: str = ""
-    """What the tag's ``*`` or ``/`` symbol stands for."""
-    sense: str = ""
-    length: int = 1
 
 
 class Tagging(NamedTuple):
@@ -86,9 +63,10 @@ class Tagger:
     def __init__(
         self, model: ParserModel, tokens: Sequence[TextToken], encoded: Encoded, scores: TokenScores
     ) -> None:
+        prefixes = model.speller.hyphenated_prefixes(tokens)
+        scores = with_whole_verbs(scores, prefixes, model.speller.verb_tags)
         self._model, self._scores = model, scores
-        self._forms = [token.form.lower() for token in tokens]
-        self._candidates = encoded.candidates
+        self._namer = Namer(model, tokens, encoded, scores, prefixes)
         self._ranked = np.argsort(-scores.lexical)[:, :_TAGS_TRIED].tolist()
         self._phrases = np.argsort(-scores.phrasal)[:, :_PHRASES_TRIED].tolist()
         self._known: dict[tuple[int, int], list[TokenReading]] = {}
@@ -125,7 +103,7 @@ class Tagger:
         for new in self._words(token, -room):
             telling = new.tag != old.tag or new.sense[:1] in ("v", "p")
             # Only a preposition can go without a node: the verb may select it.
-            fits = (new.tag or old.tag == "*p") and self._bare_share(new) > _SELDOM_BARE
+            fits = (new.tag or old.tag == "*p") and self._namer.bare_share(new) > _SELDOM_BARE
             if new[1:] != old[1:] and telling and fits:
                 yield self._with_neighbours(tagging, token, new)
 
@@ -140,7 +118,7 @@ class Tagger:
 
     def _best(self) -> Tagging:
         words: list[TokenReading] = []
-        while len(words) < len(self._forms):
+        while len(words) < len(self._ranked):
             token = len(words)
             word = max(self._words(token, 0), default=self._empty(token))
             words += [word, *(self._empty(token + i) for i in range(1, word.length))]
@@ -160,79 +138,24 @@ class Tagger:
         best = -math.inf
         for number in self._ranked[token]:
             score = float(self._scores.lexical[token, number])
-            if score < best + margin:
+            if score < max(best + margin, NEVER / 2):
                 break
             if (token, number) not in self._known:
                 word = TokenReading(score, self._model.inventory.lexical_tags[number])
-                self._known[token, number] = list(self._named(token, word))
-            found += self._known[token, number]
+                self._known[token, number] = list(self._namer.readings(token, word))
+            # Tags that differ in their prefix alone come to the same readings.
+            seen = {word[1:] for word in found}
+            found += [word for word in self._known[token, number] if word[1:] not in seen]
             best = max([best, *(word.score for word in found)])
         return found
-
-    def _named(self, token: int, word: TokenReading) -> Iterator[TokenReading]:
-        naming = _NAMING.search(word.tag)
-        if not naming:
-            yield word
-            return
-        form, kind = self._forms[token], naming[1][1:]
-        if naming[1][0] == "/":
-            yield word._replace(predicate=f"_{form}/{kind}_u_unknown")
-            return
-        rivals = [c for c in self._candidates[token] if c.part_of_speech == kind]
-        # The treebank has a few predicates that the SEM-I has since dropped.
-        rivals = [c for c in rivals if c.predicate in self._model.inventory.roles]
-        if "-_" not in word.tag:  # Only with a prefix's node can the word be a derived one.
-            rivals = [c for c in rivals if c.rule != "prefix"] or rivals
-        for rival, score in zip(rivals, self._senses(token, rivals), strict=True):
-            yield TokenReading(
-                word.score + score, word.tag, rival.predicate, rival.sense, rival.length
-            )
-        if not rivals and kind in _GUESSES and form.isalnum():
-            guess = next(tag for ending, tag in _GUESSES[kind] if form.endswith(ending))
-            yield TokenReading(
-                word.score + _UNLISTED, word.tag, f"_{form}/{guess}_u_unknown", f"{kind}_1"
-            )
-
-    def _senses(self, token: int, rivals: list[Candidate]) -> list[float]:
-        if len(rivals) < 2:
-            return [0.0] * len(rivals)
-        model = self._model
-        vectors = model.candidates[[model.encoder.describe(rival) for rival in rivals]].sum(1)
-        priors = np.array(
-            [
-                self._prior(rival) + _PARTICLE_WEIGHT * self._particle_bonus(token, rival)
-                for rival in rivals
-            ],
-            np.float32,
-        )
-        scores = vectors @ self._scores.queries[token] + priors
-        return [float(score) for score in log_softmax(scores)]
-
-    def _prior(self, candidate: Candidate) -> float:
-        """From counts, since the network learns little about rare words."""
-        count = self._model.inventory.counts.get(candidate.predicate, 0)
-        bare = self._bare_share(candidate)
-        return _PRIOR_WEIGHT * math.log(count + 0.5) + _BARE_WEIGHT * math.log(
-            min(1, 5 * bare + 1e-4)
-        )
-
-    def _particle_bonus(self, token: int, verb: Candidate) -> float:
-        """How sure the tagger is that the sense's particles have no node: a verb must own them."""
-        parts = self._parts(token, TokenReading(0, "", sense=verb.sense))
-        return sum(math.exp(self._scores.lexical[part, 0]) - 0.5 for part in parts)
-
-    def _bare_share(self, verb: TokenReading | Candidate) -> float:
-        """If the sentence lacks the particle of a verb's sense, how often the verb does without."""
-        named = particles(verb.sense)
-        if not named or any(particle in self._forms for particle in named):
-            return 1.0
-        shares = self._model.inventory.bare
-        return shares.get(verb.predicate, shares.get(verb.sense, 1.0))
 
     def _with_neighbours(self, tagging: Tagging, token: int, new: TokenReading) -> Change:
         """A word takes the node of the particles and later words that are part of it."""
         change = {(False, token): new}
-        before, after = self._parts(token, tagging.words[token]), self._parts(token, new)
+        before, after = (
+            self._namer.parts(token, tagging.words[token]),
+            self._namer.parts(token, new),
+        )
         for other in after - before:
             change[False, other] = self._empty(other)
         for other in before - after:
@@ -242,8 +165,3 @@ class Tagger:
             if spoken and not tagging.words[other].tag:
                 change[False, other] = max(spoken)
         return change
-
-    def _parts(self, token: int, word: TokenReading) -> set[int]:
-        parts = set(range(token + 1, token + word.length))
-        ahead = self._forms[token + 1 : token + _PARTICLE_REACH]
-        return parts | {token + 1 + ahead.index(p) for p in particles(word.sense) if p in ahead}

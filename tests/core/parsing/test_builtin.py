@@ -33,11 +33,6 @@ SLOTS = {
 }
 
 
-@pytest.fixture(scope="module")
-def parser():
-    return BuiltinParser()
-
-
 def parse(parser, *texts, readings=1):
     return parser.parse([Sentence("", text) for text in texts], readings)
 
