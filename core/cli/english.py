@@ -173,7 +173,7 @@ def evaluate(
 @_DATA
 @output_option("The folder for the tables.")
 def lexicon(data: Path | None, output: Path) -> None:
-    """Compile the VerbNet, WordNet and SEM-I tables that thetamap ships.
+    """Compile the VerbNet, PropBank, WordNet and SEM-I tables that thetamap ships.
 
     \b
     Example:
@@ -191,6 +191,8 @@ def lexicon(data: Path | None, output: Path) -> None:
             verbnet_source=find("verbnet-3.2*"),
             later_verbnet=find("verbnet-3.4*"),
             semlink=find("semlink*"),
+            later_semlink=find("beyond-news/semlink*"),
+            frames=find("beyond-news/propbank-frames*"),
             wordnet_source=find("nltk_data"),
             semi_source=find("semi"),
             progress=progress,

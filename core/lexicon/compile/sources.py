@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -10,6 +11,8 @@ from xml.etree.ElementTree import Element
 
 from thetamap.core.errors import InputError
 from thetamap.core.files import members
+
+_PROSE = re.compile(rb"(?s)<example\b.*</example>|<note>.*?</note>")
 
 
 def verbnet_classes(path: Path) -> Iterator[tuple[Element, str | None]]:
@@ -52,3 +55,19 @@ def sense_keys(member: Element) -> list[str]:
 def verb_senses(wordnet: Any, lemma: str) -> dict[str, Any]:
     """nltk's lemma objects for a verb, commonest first, by their keys as VerbNet writes them."""
     return {sense.key().removesuffix("::"): sense for sense in wordnet.lemmas(lemma, "v")}
+
+
+def rolesets(path: Path) -> list[Element]:
+    """Each roleset of PropBank's frame files. Two files are malformed, so each is parsed alone."""
+    found = []
+    for name, content in sorted(members(path, ".xml")):
+        for block in re.findall(rb"(?s)<roleset\s.*?</roleset>", content):
+            for attempt in (block, _PROSE.sub(b"", block)):
+                with suppress(ElementTree.ParseError):
+                    found.append(ElementTree.fromstring(attempt))
+                    break
+            else:
+                raise InputError(f"{name} has a roleset that is not valid XML", path)
+    if not found:
+        raise InputError("no PropBank frames here", path)
+    return found

@@ -13,6 +13,7 @@ from thetamap.core.errors import InputError
 from thetamap.core.graph import split_predicate
 from thetamap.core.lexicon import semi, verbnet, wordnet
 from thetamap.core.lexicon.compile import sources
+from thetamap.core.lexicon.compile.sense_tables import compile_senses
 from thetamap.core.lexicon.compile.verbnet_table import compile_verbnet
 from thetamap.core.progress import Progress, silent
 
@@ -26,6 +27,8 @@ def compile_lexicons(
     verbnet_source: Path,
     later_verbnet: Path,
     semlink: Path,
+    later_semlink: Path,
+    frames: Path,
     wordnet_source: Path,
     semi_source: Path,
     progress: Progress = silent,
@@ -37,6 +40,7 @@ def compile_lexicons(
     progress("Compiling lexicons", 1, 3)
     reader = sources.open_wordnet(wordnet_source)
     compile_verbnet(verbnet_source, later_verbnet, semlink, reader, output / verbnet.FILE)
+    compile_senses(later_verbnet, frames, later_semlink, output)
     progress("Compiling lexicons", 2, 3)
     _compile_wordnet(reader, output)
 

@@ -24,8 +24,8 @@ from thetamap.core.lexicon.verbnet import (
 
 
 def compile_verbnet(current: Path, later: Path, semlink: Path, wordnet: Any, output: Path) -> None:
-    table, senses = _read(current)
-    later_table, later_senses = _read(later)
+    table, senses = read_verbnet(current)
+    later_table, later_senses = read_verbnet(later)
     for lemma, classes in sorted(senses.items()):
         known = sources.verb_senses(wordnet, lemma)
         candidates = later_senses.get(lemma, {})
@@ -44,7 +44,7 @@ def compile_verbnet(current: Path, later: Path, semlink: Path, wordnet: Any, out
     write_archive(output, verbnet.KIND, verbnet.VERSION, msgspec.to_builtins(table), {})
 
 
-def _read(path: Path) -> tuple[VerbNet, dict[str, dict[str, list[str]]]]:
+def read_verbnet(path: Path) -> tuple[VerbNet, dict[str, dict[str, list[str]]]]:
     """The classes, and each verb's sense keys in each of its classes."""
     classes: dict[str, VerbClass] = {}
     senses: dict[str, dict[str, list[str]]] = defaultdict(dict)

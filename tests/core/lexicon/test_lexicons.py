@@ -41,7 +41,7 @@ def test_the_published_features():
 
 def test_the_shipped_tables_are_what_the_command_builds(command, data, tmp_path):
     assert command("train", "lexicon", "--data", data, "-o", tmp_path).status == 0
-    assert len(list(tmp_path.iterdir())) == 4
+    assert len(list(tmp_path.iterdir())) == 6
     for built in tmp_path.iterdir():
         assert contents(built) == contents(resource(built.name)), built.name
 
