@@ -68,6 +68,11 @@ def tokenize(text: str) -> list[TextToken]:
     return _with_italics(tokens, text) if "⌊/" in text else tokens
 
 
+def covered(tokens: Sequence[TextToken], span: Span) -> list[int]:
+    """The tokens that overlap a span."""
+    return [at for at, token in enumerate(tokens) if token.start < span[1] and span[0] < token.end]
+
+
 def spell(tokens: Sequence[TextToken]) -> str:
     """The words with one space wherever the text has any."""
     return "".join(" " * token.spaced + token.form for token in tokens).lstrip()

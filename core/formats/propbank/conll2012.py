@@ -13,6 +13,7 @@ from typing import cast, get_args
 from thetamap.core.errors import InputError
 from thetamap.core.files import numbered_lines
 from thetamap.core.formats import ReadOptions
+from thetamap.core.formats.corpora.annotated import detokenise
 from thetamap.core.formats.keys import Key
 from thetamap.core.formats.propbank.conll2012_writer import write
 from thetamap.core.records import (
@@ -35,9 +36,6 @@ _CELL = re.compile(r"((?:\([^()*]+)*)\*(\)*)")
 _VERB = re.compile(r"\([Vv][*=:(]")
 _COMMENT = re.compile(r"#\s*(\w+)\s*=\s?(.*)")
 _MISSING = {"", "-", "_", "NF", "IN", "null", "None"}
-_ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
-_ESCAPES |= {"``": "“", "''": "”", "/.": ".", "/?": "?", "/-": "-"}
-_JOINS_LEFT = re.compile(r"(?i)[.,;:!?%)\]}”]+|n['’]t|['’](?:s|re|ve|ll|d|m)?")
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
@@ -188,13 +186,4 @@ def _locate(text: str, rows: list[list[str]]) -> tuple[str, list[Span]] | None:
 
 def _detokenise(rows: list[list[str]]) -> tuple[str, list[Span]]:
     """Penn Treebank tokens as running text, which is what parsers expect."""
-    text, offsets, glued = "", [], True
-    for row in rows:
-        word = _ESCAPES.get(row[_WORD].upper(), row[_WORD])
-        hyphen = row[_TAG] == "HYPH"
-        if not (glued or hyphen or _JOINS_LEFT.fullmatch(word)):
-            text += " "
-        offsets.append((len(text), len(text) + len(word)))
-        text += word
-        glued = hyphen or word in ("(", "[", "{", "“", "$")
-    return text, offsets
+    return detokenise([row[_WORD] for row in rows], [row[_TAG] == "HYPH" for row in rows])

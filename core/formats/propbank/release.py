@@ -98,7 +98,7 @@ class PropBank:
                 link = self._semlink[number].get(token)
                 if link and link.lemma[:2] == prop.lemma[:2]:
                     verb_class, roles = link.verb_class, _roles(prop, link)
-            arguments = _arguments([row[8 + column] for row in rows], tokens, roles)
+            arguments = annotated_spans([row[8 + column] for row in rows], tokens, roles)
             yield Proposition(rows[at][6], tokens[at], rows[at][7], verb_class, arguments)
 
 
@@ -129,7 +129,7 @@ def _roles(prop: _Pointers, link: _Pointers) -> dict[str, str]:
     }
 
 
-def _arguments(
+def annotated_spans(
     column: list[str], tokens: list[Span], roles: dict[str, str]
 ) -> tuple[AnnotatedSpan, ...]:
     pieces: list[tuple[str, list[Span]]] = []
