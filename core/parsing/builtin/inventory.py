@@ -9,7 +9,7 @@ A tag is symbols joined by spaces. A symbol is a predicate, or else stands for o
 import re
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -67,10 +67,10 @@ def numbered(names: Sequence[str]) -> dict[str, int]:
     return {name: number for number, name in enumerate(names)}
 
 
-def padded(arrays: Sequence[NDArray[np.int64]], fill: int = 0) -> NDArray[np.int64]:
+def padded(arrays: Sequence[NDArray[Any]], fill: int = 0) -> NDArray[Any]:
     """Stack arrays of unequal shapes."""
     shape = np.max([array.shape for array in arrays], axis=0)
-    stack = np.full((len(arrays), *shape), fill, np.int64)
+    stack = np.full((len(arrays), *shape), fill, arrays[0].dtype)
     for row, array in zip(stack, arrays, strict=True):
         row[tuple(slice(size) for size in array.shape)] = array
     return stack

@@ -40,7 +40,7 @@ class BuiltinParser:
         check_readings(readings)
         results = [replace(s, parses=(), error=refusal(s.text)) for s in sentences]
         tokens = {i: tokenize(s.text) for i, s in enumerate(results) if s.error is None}
-        batches = list(_batches(tokens))
+        batches = list(by_length(tokens))
         pool, stopped = ThreadPoolExecutor(self._threads), Event()
         try:
             futures = [
@@ -63,7 +63,7 @@ class BuiltinParser:
         self, batch: list[list[TextToken]], readings: int, stopped: Event
     ) -> list[tuple[Parse, ...]]:
         model = self._model
-        encoded = [model.encoder.encode(_without_title_case(tokens)) for tokens in batch]
+        encoded = [model.encoder.encode(without_title_case(tokens)) for tokens in batch]
         taggers = [
             Tagger(model, *each) for each in zip(batch, encoded, model.tag(encoded), strict=True)
         ]
@@ -79,7 +79,7 @@ class BuiltinParser:
         return results
 
 
-def _without_title_case(tokens: list[TextToken]) -> list[TextToken]:
+def without_title_case(tokens: list[TextToken]) -> list[TextToken]:
     """In lower case, if every word has a capital: then capitals do not mark names."""
     words = [token.form for token in tokens if token.form[0].isalpha()]
     if len(words) < 3 or not all(word[0].isupper() for word in words):
@@ -89,7 +89,7 @@ def _without_title_case(tokens: list[TextToken]) -> list[TextToken]:
     return tokens
 
 
-def _batches(tokens: dict[int, list[TextToken]]) -> Iterator[list[int]]:
+def by_length(tokens: dict[int, list[TextToken]]) -> Iterator[list[int]]:
     """Sentences of like length, the longest first so that all threads finish together."""
     batch: list[int] = []
     for i in sorted(tokens, key=lambda i: -len(tokens[i])):

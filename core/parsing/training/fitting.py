@@ -6,22 +6,22 @@ from itertools import islice
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from thetamap.core.files import replacing
 from thetamap.core.parsing.builtin.inventory import LINKS, Inventory
 from thetamap.core.parsing.training.anchoring import AnchoredParse
 from thetamap.core.parsing.training.batches import IGNORED, Arrays, Batcher
+from thetamap.core.parsing.training.learner import MOMENTS, Learner
 from thetamap.core.parsing.training.network import EncoderLayer, ParserNetwork
 from thetamap.core.progress import Progress
 
-_ENCODER_RATE, _HEAD_RATE = 3.5e-4, 2e-3
+_RATES = 3.5e-4, 2e-3
+_PRETRAINED = ("tagger.layers", "tagger.norm", "tagger.inject")
 _WARM_UP, _DECAY_SHARE, _SAVE_EVERY = 120, 0.75, 100
 # At these steps each layer's feed-forward part is cut to this width, for speed.
 _PRUNING = {100: 1344, 200: 1152, 300: 1024}
-_MOMENTS = ("exp_avg", "exp_avg_sq", "step")
 
 
 def losses(network: ParserNetwork, arrays: Arrays) -> dict[str, tuple[Tensor, Tensor]]:
@@ -50,20 +50,14 @@ def losses(network: ParserNetwork, arrays: Arrays) -> dict[str, tuple[Tensor, Te
     }
 
 
-class Trainer:
+class Trainer(Learner):
     def __init__(self, inventory: Inventory, pretrained: Path, checkpoint: Path) -> None:
         torch.manual_seed(0)
         weights = load_file(pretrained)
         self.network = ParserNetwork(inventory, len(weights["embeddings.word_embeddings.weight"]))
         self.network.tagger.load_pretrained(weights)
-        self.step = 0
-        self.loss = 0.0
         self._batcher = Batcher(inventory)
-        self._checkpoint = checkpoint
-        self._moments: dict[str, dict[str, Tensor]] = {}
-        if checkpoint.exists():
-            self._resume()
-        self._optimizer = self._new_optimizer()
+        super().__init__(self.network, _PRETRAINED, _RATES, checkpoint)
 
     def fit(
         self,
@@ -72,7 +66,6 @@ class Trainer:
         steps: int,
         progress: Progress,
     ) -> None:
-        torch.set_flush_denormal(True)
         for chosen in islice(self._batcher.plan(examples, halved), self.step, steps):
             progress("Training", self.step, steps)
             self.step += 1
@@ -82,36 +75,14 @@ class Trainer:
             if self.step in _PRUNING:
                 self._prune(_PRUNING[self.step])
             if self.step % _SAVE_EVERY == 0 or self.step == steps:
-                self._save()
+                self.save()
 
     def _update(self, arrays: Arrays, pace: float) -> None:
         total = torch.zeros(())
         for scores, answers in losses(self.network, arrays).values():
             flat = scores.flatten(0, -2)
             total = total + functional.cross_entropy(flat, answers.flatten(), reduction="sum")
-        loss = total / arrays["pieces"].size
-        loss.backward()
-        nn.utils.clip_grad_norm_(self.network.parameters(), 2.0, foreach=True)
-        for group, rate in zip(
-            self._optimizer.param_groups, (_ENCODER_RATE, _HEAD_RATE), strict=True
-        ):
-            group["lr"] = rate * pace
-        self._optimizer.step()
-        self._optimizer.zero_grad()
-        self.loss += (loss.item() - self.loss) * 0.02
-
-    def _new_optimizer(self) -> torch.optim.AdamW:
-        named = {name: p for name, p in self.network.named_parameters() if p.requires_grad}
-        pretrained = ("tagger.layers", "tagger.norm", "tagger.inject")
-        groups = [
-            {"params": [p for name, p in named.items() if name.startswith(pretrained) == wanted]}
-            for wanted in (True, False)
-        ]
-        optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
-        for name, parameter in named.items():
-            # Shared with the optimizer, which fills and updates them in place.
-            optimizer.state[parameter] = self._moments.setdefault(name, {})
-        return optimizer
+        self.update(total / arrays["pieces"].size, pace)
 
     def _prune(self, width: int) -> None:
         """Keep the units whose loss would hurt most, going by Adam's estimate of curvature."""
@@ -122,23 +93,11 @@ class Trainer:
             _keep_units(layer, kept)
             for name, axis in (("expand.weight", 0), ("expand.bias", 0), ("contract.weight", 1)):
                 moments = self._moments[f"{prefix}.{name}"]
-                for kind in _MOMENTS[:2]:
+                for kind in MOMENTS[:2]:
                     moments[kind] = moments[kind].index_select(axis, kept)
         self._optimizer = self._new_optimizer()
 
-    def _save(self) -> None:
-        state = {**self.network.state_dict(), "step": torch.tensor(self.step)}
-        for name, moments in self._moments.items():
-            state |= {f"{name}:{kind}": moments[kind] for kind in _MOMENTS}
-        with replacing(self._checkpoint) as scratch:
-            save_file(state, scratch)
-
-    def _resume(self) -> None:
-        state = load_file(self._checkpoint)
-        self.step = int(state.pop("step"))
-        for key in [key for key in state if ":" in key]:
-            name, _, kind = key.partition(":")
-            self._moments.setdefault(name, {})[kind] = state.pop(key).clone()
+    def _load(self, state: dict[str, Tensor]) -> None:
         for layer in self.network.tagger.layers:
             _keep_units(layer, torch.arange(len(state["tagger.layers.0.expand.bias"])))
         self.network.load_state_dict(state)

@@ -10,8 +10,10 @@ from thetamap.core.parsing.builtin.inventory import CHANNELS, LINKS, MAX_PIECES,
 WIDTH, HEADS, LAYERS = 384, 12, 6
 _HIDDEN, _KEY, _SMALL, _FEATURE = 256, 96, 64, 128
 _STEPS = (1, 2, 3, 4, 5, 7, 10, 15, 22, 33)
-_BUCKETS = 2 * len(_STEPS) + 1
-_NEVER = -1e4
+BUCKETS = 2 * len(_STEPS) + 1
+NEVER = -1e4
+DISTANCE_FACTOR = 20
+"""It lets the few weights for distance move faster than the pretrained ones."""
 _PRETRAINED = {
     "attention.output.dense": "mix",
     "attention.output.LayerNorm": "mix_norm",
@@ -21,7 +23,7 @@ _PRETRAINED = {
 }
 
 
-def _distance_buckets() -> Tensor:
+def distance_buckets() -> Tensor:
     """For each signed distance, offset by `MAX_PIECES`, a bucket that is wider when far."""
     distances = torch.arange(-MAX_PIECES, MAX_PIECES + 1)
     size = torch.bucketize(distances.abs(), torch.tensor(_STEPS), right=True)
@@ -37,21 +39,22 @@ def select(rows: Tensor, positions: Tensor) -> Tensor:
 class EncoderLayer(nn.Module):
     """A BERT layer, plus a bias for the distance between pieces."""
 
-    def __init__(self) -> None:
+    def __init__(self, expanded: int) -> None:
         super().__init__()
         self.project = nn.Linear(WIDTH, 3 * WIDTH)
         self.mix = nn.Linear(WIDTH, WIDTH)
         self.mix_norm = nn.LayerNorm(WIDTH, 1e-12)
-        self.expand = nn.Linear(WIDTH, 4 * WIDTH)
-        self.contract = nn.Linear(4 * WIDTH, WIDTH)
+        self.expand = nn.Linear(WIDTH, expanded)
+        self.contract = nn.Linear(expanded, WIDTH)
         self.norm = nn.LayerNorm(WIDTH, 1e-12)
-        self.distance = nn.Parameter(torch.zeros(_BUCKETS, HEADS))
+        self.distance = nn.Parameter(torch.zeros(BUCKETS, HEADS))
 
     def forward(self, x: Tensor, buckets: Tensor, mask: Tensor) -> Tensor:
         parts = self.project(x).view(x.shape[0], -1, 3, HEADS, WIDTH // HEADS)
         query, key, value = parts.permute(2, 0, 3, 1, 4).unbind(0)
-        # The factor lets these few weights move faster than the pretrained ones.
-        bias = functional.embedding(buckets, self.distance * 20).permute(2, 0, 1) + mask
+        bias = (
+            functional.embedding(buckets, self.distance * DISTANCE_FACTOR).permute(2, 0, 1) + mask
+        )
         scores = query @ key.transpose(2, 3) * (WIDTH // HEADS) ** -0.5 + bias
         mixed = (scores.softmax(-1) @ value).transpose(1, 2).flatten(2)
         x = self.mix_norm(x + self.mix(mixed))
@@ -71,27 +74,23 @@ class BiLSTM(nn.Module):
         return torch.cat([self.ahead(x)[0], select(self.back(select(x, mirror))[0], mirror)], -1)
 
 
-class TaggerNetwork(nn.Module):
-    def __init__(self, inventory: Inventory, pieces: int) -> None:
+class TokenEncoder(nn.Module):
+    """Gives the root and each token a vector. The parser and the reader each build on one."""
+
+    def __init__(self, features: int, pieces: int, expanded: int = 4 * WIDTH) -> None:
         super().__init__()
         self.pieces = nn.Embedding(pieces, WIDTH).requires_grad_(False)
         self.places = nn.Embedding(MAX_PIECES, WIDTH).requires_grad_(False)
         self.norm = nn.LayerNorm(WIDTH, 1e-12)
-        self.layers = nn.ModuleList(EncoderLayer() for _ in range(LAYERS))
-        self.features = nn.Embedding(len(inventory.features), _FEATURE, padding_idx=0)
+        self.layers = nn.ModuleList(EncoderLayer(expanded) for _ in range(LAYERS))
+        self.features = nn.Embedding(features, _FEATURE, padding_idx=0)
         self.features.weight.data *= 0.1
         self.inject = nn.Linear(_FEATURE, WIDTH, bias=False)
         self.inject.weight.data *= 0.1
         self.context = BiLSTM(WIDTH, _HIDDEN)
         self.merge = nn.Linear(_HIDDEN + _FEATURE, WIDTH)
         self.merge_norm = nn.LayerNorm(WIDTH)
-        self.hidden = nn.Linear(WIDTH, _HIDDEN)
-        self.sizes = [len(inventory.lexical_tags), len(inventory.phrasal_tags), _SMALL]
-        self.choose = nn.Linear(_HIDDEN, sum(self.sizes))
-        rows = len(RULES) + len(inventory.senses) + len(inventory.predicates)
-        self.candidates = nn.Embedding(rows, _SMALL)
-        self.candidates.weight.data *= 0.05
-        self.register_buffer("buckets", _distance_buckets(), persistent=False)
+        self.register_buffer("buckets", distance_buckets(), persistent=False)
 
     def load_pretrained(self, weights: dict[str, Tensor]) -> None:
         state = {
@@ -113,20 +112,38 @@ class TaggerNetwork(nn.Module):
                     state[f"layers.{n}.{new}.{kind}"] = weights[f"{theirs}.{old}.{kind}"]
         self.load_state_dict(state, strict=False)
 
-    def forward(self, pieces: Tensor, starts: Tensor, features: Tensor) -> tuple[Tensor, ...]:
-        """For the root and each token: its vector, both tags' scores, and a query for senses."""
+    def transform(self, pieces: Tensor, added: Tensor | float = 0.0) -> Tensor:
+        """The pretrained layers alone: a vector for each piece."""
+        places = torch.arange(pieces.shape[1])
+        x = self.norm(self.pieces(pieces) + self.places(places)) + added
+        buckets = self.buckets[places - places.unsqueeze(1) + MAX_PIECES]
+        mask = (pieces == 0).float()[:, None, None, :] * NEVER
+        for layer in self.layers:
+            x = layer(x, buckets, mask)
+        return x
+
+    def encode(self, pieces: Tensor, starts: Tensor, features: Tensor) -> Tensor:
         places = torch.arange(pieces.shape[1])
         known = self.features(features).sum(2)
         first = (starts.unsqueeze(1) == places.view(1, -1, 1)) & (places > 0).view(1, -1, 1)
-        x = self.norm(self.pieces(pieces) + self.places(places))
-        x = x + self.inject(first.float() @ known)
-        buckets = self.buckets[places - places.unsqueeze(1) + MAX_PIECES]
-        mask = (pieces == 0).float()[:, None, None, :] * _NEVER
-        for layer in self.layers:
-            x = layer(x, buckets, mask)
-        x = select(x, starts)
+        x = select(self.transform(pieces, self.inject(first.float() @ known)), starts)
         context = self.context(x, (starts > 0).sum(1) + 1)
-        x = self.merge_norm(x + self.merge(torch.cat([context, known], -1)))
+        return self.merge_norm(x + self.merge(torch.cat([context, known], -1)))
+
+
+class TaggerNetwork(TokenEncoder):
+    def __init__(self, inventory: Inventory, pieces: int) -> None:
+        super().__init__(len(inventory.features), pieces)
+        self.hidden = nn.Linear(WIDTH, _HIDDEN)
+        self.sizes = [len(inventory.lexical_tags), len(inventory.phrasal_tags), _SMALL]
+        self.choose = nn.Linear(_HIDDEN, sum(self.sizes))
+        rows = len(RULES) + len(inventory.senses) + len(inventory.predicates)
+        self.candidates = nn.Embedding(rows, _SMALL)
+        self.candidates.weight.data *= 0.05
+
+    def forward(self, pieces: Tensor, starts: Tensor, features: Tensor) -> tuple[Tensor, ...]:
+        """For the root and each token: its vector, both tags' scores, and a query for senses."""
+        x = self.encode(pieces, starts, features)
         return x, *self.choose(functional.gelu(self.hidden(x))).split(self.sizes, -1)
 
 
@@ -141,13 +158,13 @@ class LinkerNetwork(nn.Module):
         self.senses.weight.data *= 0.2
         self.context = BiLSTM(WIDTH, WIDTH)
         self.hidden = nn.Linear(WIDTH, 3 * _HIDDEN)
-        self.queries = nn.Linear(_HIDDEN, CHANNELS * (_KEY + _BUCKETS))
+        self.queries = nn.Linear(_HIDDEN, CHANNELS * (_KEY + BUCKETS))
         self.keys = nn.Linear(_HIDDEN, 3 * _KEY + _SMALL)
         self.sizes = [len(inventory.sorts), len(inventory.binders), _SMALL]
         self.choose = nn.Linear(_HIDDEN, sum(self.sizes))
         self.channels = nn.Embedding(LINKS, _SMALL)
         self.labels = nn.Linear(_SMALL, len(inventory.labels))
-        self.register_buffer("buckets", _distance_buckets(), persistent=False)
+        self.register_buffer("buckets", distance_buckets(), persistent=False)
 
     def forward(
         self, vectors: Tensor, tokens: Tensor, symbols: Tensor, senses: Tensor
@@ -159,7 +176,7 @@ class LinkerNetwork(nn.Module):
         x = x + 2 * self.context(x, real.sum(1))
         asking, answering, own = functional.gelu(self.hidden(x)).split(_HIDDEN, -1)
         queries = self.queries(asking).view(count, rows, CHANNELS, -1).transpose(1, 2)
-        queries, nearness = queries.split([_KEY, _BUCKETS], -1)
+        queries, nearness = queries.split([_KEY, BUCKETS], -1)
         nodes, starts, ends, targets = self.keys(answering).split([_KEY] * 3 + [_SMALL], -1)
         keys = torch.stack([nodes] * LINKS + [starts, ends] * 2, 1)
         buckets = self.buckets[tokens.unsqueeze(1) - tokens.unsqueeze(2) + MAX_PIECES]
@@ -169,7 +186,7 @@ class LinkerNetwork(nn.Module):
         opens_token = tokens > torch.cat([tokens[:, :1], tokens[:, :-1]], 1)
         allowed = torch.stack([is_node] * LINKS + [opens_token] * 4, 1).unsqueeze(2)
         sorts, binders, sources = self.choose(own).split(self.sizes, -1)
-        return pointers + (~allowed).float() * _NEVER, sorts, binders, sources, targets
+        return pointers + (~allowed).float() * NEVER, sorts, binders, sources, targets
 
 
 class ParserNetwork(nn.Module):

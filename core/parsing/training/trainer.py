@@ -38,16 +38,13 @@ def train(
     Without `encoder`, a folder with the files of `ENCODER`, those are downloaded. A run that is
     stopped leaves a checkpoint beside `output`, from which the same call carries on.
     """
-    if not all(map(find_spec, _EXTRA)):
-        raise ThetamapError('training the parser needs: pip install "thetamap[train-parser]"')
-    if not output.parent.is_dir():
-        raise InputError("cannot write: no such folder", output)
+    check_ready("the parser", output)
     from thetamap.core.parsing.training.export import export
     from thetamap.core.parsing.training.fitting import Trainer
 
     roles, irregular = read_roles(semi), read_irregular(wordnet)
-    weights = _encoder_file(encoder, "model.safetensors")
-    with open_text(_encoder_file(encoder, "tokenizer.json")) as stream:
+    weights = encoder_file(encoder, "model.safetensors")
+    with open_text(encoder_file(encoder, "tokenizer.json")) as stream:
         tokenizer = stream.read()
     examples, halved = read_examples(corpora, progress)
     progress("Compiling the dictionary", 0, None)
@@ -60,6 +57,14 @@ def train(
     export(trainer.network, inventory, output)
     checkpoint.unlink()
     return len(examples)
+
+
+def check_ready(what: str, output: Path) -> None:
+    """Refuse at once a long training that could not end well."""
+    if not all(map(find_spec, _EXTRA)):
+        raise ThetamapError(f'training {what} needs: pip install "thetamap[train-parser]"')
+    if not output.parent.is_dir():
+        raise InputError("cannot write: no such folder", output)
 
 
 def read_examples(
@@ -91,7 +96,7 @@ def read_examples(
     return examples, halved
 
 
-def _encoder_file(folder: Path | None, name: str) -> Path:
+def encoder_file(folder: Path | None, name: str) -> Path:
     if folder:
         if not (folder / name).is_file():
             raise InputError(f"the encoder's folder has no {name}", folder)
