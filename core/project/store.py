@@ -134,7 +134,7 @@ class Project:
         Given `readings`, only so many are sure to be fresh, and `catch_up` sees to the rest.
         """
         self._layout_read = self.layout
-        return self._teacher.sentence(number, readings)
+        return self._teacher.read([number], readings)[0]
 
     def sentences(
         self, numbers: Sequence[int] | None = None, progress: Progress = silent
@@ -142,9 +142,10 @@ class Project:
         """As `sentence` gives them. They may be edited meanwhile, but not replaced."""
         layout = self._layout_read = self.layout
         numbers = range(len(self)) if numbers is None else numbers
-        for done, number in enumerate(numbers):
+        ahead = _BATCH if self.read_only else 1  # An edit may bear on the very next sentence.
+        for done in range(0, len(numbers), ahead):
             progress("Reading sentences", done, len(numbers))
-            yield self._teacher.sentence(number, layout=layout)
+            yield from self._teacher.read(numbers[done : done + ahead], layout=layout)
 
     def unhidden(self, number: int) -> Sentence:
         """As `sentence` gives it, but with its readings even if it is left out."""

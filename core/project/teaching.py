@@ -14,6 +14,7 @@ from thetamap.core.project.editing.wording import fold
 from thetamap.core.project.places import IN_SENTENCE, SENTENCE_SHIFT
 from thetamap.core.project.storage import index, meta, sentences
 from thetamap.core.project.storage.database import Database
+from thetamap.core.project.storage.schema import unpack
 from thetamap.core.project.storage.sql import Connection, ProjectError, integers, scalar
 from thetamap.core.records import Sentence, replace
 from thetamap.core.settings import Settings
@@ -22,6 +23,11 @@ MAX_LESSONS = 200
 """A verb learns from this many sentences, those edited last. Training takes them all."""
 _BATCH = 200
 """Refreshed sentences are written so many at a time, since each write waits for the disk."""
+_UNLESS_STALE = f"""SELECT CAST(coalesce(shown, stored) AS BLOB)
+    FROM sentences CROSS JOIN records r ON r.id = record WHERE number = ?1 AND NOT EXISTS (
+        SELECT 1 FROM stale WHERE number = ?1 UNION ALL
+        SELECT 1 FROM verbs CROSS JOIN lessons USING (lemma) WHERE cursor <= ?1 AND {IN_SENTENCE}
+    )"""
 
 
 class MissingModel(ProjectError):
@@ -90,18 +96,22 @@ class Teacher:
                     self._revisions[lemma] = revision
             return any(self._examples[lemma] for lemma in taught)
 
-    def sentence(
-        self, number: int, readings: int | None = None, layout: int | None = None
-    ) -> Sentence:
-        """`layout` is the one that `number` belongs to."""
+    def read(
+        self, numbers: Iterable[int], readings: int | None = None, layout: int | None = None
+    ) -> list[Sentence]:
+        """A few sentences, with fresh suggestions. `layout` is the one that the numbers are in."""
+        found: list[tuple[Sentence, int | None]] = []
         with self._database.reading() as db:
             if layout is not None and layout != meta.get(db, "layout"):
                 cause = "its sentences were replaced while they were being read: try again"
                 raise ProjectError(cause, self._database.path)
-            if not _is_stale(db, number):
-                return sentences.shown(db, number)
-            sentence, last_edit = sentences.edited(db, number)
-        return self.refreshed(sentence, bool(last_edit), readings)
+            for number in numbers:
+                shown = scalar(db, _UNLESS_STALE, number)
+                found.append((unpack(shown), None) if shown else sentences.edited(db, number))
+        return [
+            sentence if last_edit is None else self.refreshed(sentence, bool(last_edit), readings)
+            for sentence, last_edit in found
+        ]
 
     def refreshed(
         self, sentence: Sentence, is_edited: bool, readings: int | None = None
@@ -196,12 +206,6 @@ def model_of(db: Connection) -> Path | None:
 def model_value(settings: Settings | None) -> str | None:
     """What a project stores of the settings that gave its labels."""
     return str(settings.model.resolve()) if settings and settings.model else None
-
-
-def _is_stale(db: Connection, number: int) -> bool:
-    sql = f"""SELECT 1 FROM stale WHERE number = ?1 UNION ALL
-        SELECT 1 FROM verbs CROSS JOIN lessons USING (lemma) WHERE cursor <= ?1 AND {IN_SENTENCE}"""
-    return bool(scalar(db, sql, number))
 
 
 def _next_batch(db: Connection, lemmas: Collection[str] | None) -> tuple[str | None, list[int]]:

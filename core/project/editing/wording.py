@@ -23,7 +23,9 @@ def fold(text: str) -> str:
     >>> fold("Don’t  CAFE\\u0301")
     "don't café"
     """
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().translate(_PLAIN).split())
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
+    return " ".join(text.casefold().split())
 
 
 def display_text(sentence: Sentence) -> str:

@@ -64,10 +64,8 @@ class Entry(NamedTuple):
 
 
 def certainty(labels: Iterable[Label]) -> float | None:
-    undecided = (each for each in labels if each.user is None and each.gold is None)
-    return min(
-        (each.probability for each in undecided if each.probability is not None), default=None
-    )
+    chances = [each.probability for each in labels if each.user is None and each.gold is None]
+    return min([each for each in chances if each is not None], default=None)
 
 
 def filler_lemma(argument: Argument) -> str:

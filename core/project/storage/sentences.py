@@ -94,7 +94,8 @@ def append(db: Connection, packed: Packed) -> Link:
         packed = Packed.of(sentence)
     record_id = add_record(db, packed.blob)
     link = Link(size(db), record_id, record_id)
-    log.add(db, 0, link.identity, packed.decisions)
+    if packed.decisions:
+        log.add(db, 0, link.identity, packed.decisions)
     enter(db, link, packed.entry, bool(packed.decisions))
     return link
 
