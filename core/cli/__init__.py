@@ -28,6 +28,7 @@ _COMMANDS = {
     "evaluate ancora": "ancora:evaluate",
     "export": "project:export",
     "import": "project:import_",
+    "count": "project:count",
     "agreement": "project:agreement",
     "network": "network:network",
 }

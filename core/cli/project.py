@@ -1,5 +1,6 @@
 """The commands that work on a project: export, import, agreement and the queue's evaluation."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -47,6 +48,40 @@ def export(project: Path, output: Path | None, query: str | None, reviewed: bool
             return
         written = exporting.export(opened, output, hits, reviewed, progress)
     click.echo(f"Wrote {counted(written, 'sentence')} to {output}", err=True)
+
+
+@click.command()
+@click.argument("project", type=PATH)
+@click.option("--by", required=True, metavar="FIELD[,FIELD…]", help="What to tell them apart by.")
+@click.option("--search", "query", default="", metavar="QUERY", help="Only what it finds.")
+@output_option("A .csv or .tsv file to write.", required=False)
+def count(project: Path, by: str, query: str, output: Path | None) -> None:
+    """Count a project's verbs or arguments.
+
+    The fields are lemma, predicate, slot, filler, status, document, and any label, such as class
+    or role. Without -o the result is a table on a terminal, and CSV in a pipe.
+
+    \b
+    Examples:
+      thetamap count wsj20.thetamap --by lemma,class
+      thetamap count wsj20.thetamap --by slot,role --search "class:give" -o give.csv
+    """
+    from thetamap.core.formats.tables import figures
+    from thetamap.core.progress import counted
+    from thetamap.core.project.saving import open_to_read
+    from thetamap.core.project.search import counting
+
+    with open_to_read(project) as opened, progress_bar() as progress:
+        result = counting.count(opened, by.split(","), query, progress)
+    header, rows = (*result.fields, "count"), [(*each, n) for each, n in result.counts.items()]
+    if output and output != Path("-"):
+        figures.save(header, rows, output)
+    elif sys.stdout.isatty():
+        print_table(f"{result.unit.capitalize()}s", header, rows)
+    else:
+        figures.write(header, rows, sys.stdout)
+    total = counted(sum(result.counts.values()), result.unit)
+    click.echo(f"Counted {total}, of which a person has checked {result.checked:,}.", err=True)
 
 
 @click.command("import")

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 
 from thetamap.core.progress import counted
 from thetamap.core.project import search
-from thetamap.core.project.search import overview
+from thetamap.core.project.search import counting, overview
 from thetamap.core.schemes import Layer, all_layers, layer_called
 from thetamap.gui.panes.pane import Pane
 from thetamap.gui.state import State
@@ -133,14 +133,13 @@ class OverviewPane(Pane):
                 HeatMap(counts, layer) if counts else None, f"{hint} Or choose Corpus."
             )
 
+        def work() -> dict[tuple[str, str], int]:
+            query = search.query_for(lemma=lemma, verb_class=verb_class)
+            found = counting.count(project, ("slot", layer.name), query, fresh=False).counts
+            return {(slot, label): n for (slot, label), n in found.items() if label}
+
         request = self.state.workers.request
-        request(
-            "heat map",
-            lambda: (
-                overview.slots_by_role(project, lemma, verb_class, layer.name) if is_known else {}
-            ),
-            done,
-        )
+        request("heat map", work if is_known else dict, done)
         if asked is None:
             request("progress", lambda: overview.counts(project), self._show_progress)
 

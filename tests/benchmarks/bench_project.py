@@ -87,7 +87,7 @@ def timed(action, inputs=range(3), summary=statistics.median):
 
 def through_the_api(project):
     from thetamap.core.project import bulk, edits, search
-    from thetamap.core.project.search import overview, review, similar
+    from thetamap.core.project.search import counting, review, similar
 
     subjects = search.find(project, "slot:ARG1")
     places = random.Random(1).sample(subjects, min(len(subjects), 50))
@@ -112,7 +112,8 @@ def through_the_api(project):
     yield "Refresh the suggestions that it bears on", timed(lambda _: project.refresh(), [0])
     yield "The next 100 of the queue", timed(lambda _: review.queue(project, 100))
     yield "Similar instances", timed(lambda place: similar.instances(project, place), places)
-    yield "Heat map of the corpus", timed(lambda _: overview.slots_by_role(project))
+    yield "Count by slot and role", timed(lambda _: counting.count(project, ["slot", "role"]))
+    yield "Count by lemma and role", timed(lambda _: counting.count(project, ["lemma", "role"]))
 
 
 def replacing(project):

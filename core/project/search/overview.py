@@ -2,9 +2,6 @@
 
 from typing import NamedTuple
 
-from thetamap.core.project.editing.wording import fold
-from thetamap.core.project.search.query import label_condition
-from thetamap.core.project.storage import index
 from thetamap.core.project.storage.index import Mark
 from thetamap.core.project.store import Project
 
@@ -34,29 +31,3 @@ def counts(project: Project) -> Counts:
             total(marks & {Mark.DISAGREES} > 0) FROM verbs WHERE {touched}"""
         ).fetchone()
     return Counts(*map(int, (*sentences, *verbs, *by_state)))
-
-
-def slots_by_role(
-    project: Project,
-    lemma: str | None = None,
-    verb_class: str | None = None,
-    layer: str = "role",
-) -> dict[tuple[str, str], int]:
-    """How often each slot has each label, for a verb, a class with its subclasses, or all."""
-    table: dict[tuple[str, str], int] = {}
-    with project.database.reading() as db:
-        where: str = "1"
-        parameters: list[object] = []
-        if verb_class:
-            where, parameters = label_condition(db, "slots", "class", verb_class)
-        if lemma:
-            where, parameters = f"{where} AND lemma = ?", [*parameters, fold(lemma)]
-        column = index.column(db, "slots", layer)
-        # Grouping as the index does lets SQLite count the whole corpus without sorting it.
-        groups = dict.fromkeys(['"label_role"', "slot", '"label_propbank"', column])
-        sql = f"""SELECT slot, {column}, count(*) FROM slots WHERE {where}
-            GROUP BY {"+" * bool(lemma or verb_class)}{", ".join(groups)}"""
-        for slot, label, count in db.execute(sql, parameters):
-            if label:
-                table[slot, label] = table.get((slot, label), 0) + count
-    return table

@@ -36,6 +36,8 @@ class Term(NamedTuple):
 Condition = tuple[str, list[object]]
 Order = Literal["certainty", "labels", "status", "text"]
 
+TABLES = ("sentences", "verbs", "slots")
+"""By level."""
 _FIELDS = {
     **dict.fromkeys(("text", "word", "id", "document"), Level.SENTENCE),
     **dict.fromkeys(("lemma", "predicate", "has", "comment", "status", "p"), Level.VERB),
@@ -76,27 +78,32 @@ def parse(query: str) -> list[Term]:
 
 def to_sql(db: Connection, terms: list[Term], order: Order | None = None) -> Condition:
     """A query for the codes of the places that match, in the column ``n``."""
-    level = max(map(_level, terms), default=Level.SENTENCE)
-    table = ("sentences", "verbs", "slots")[level]
+    level = max(map(term_level, terms), default=Level.SENTENCE)
+    where, parameters = conditions(db, terms, level)
+    code = f"number << {SENTENCE_SHIFT}" if level == Level.SENTENCE else "place"
+    sql = f"SELECT {code} AS n FROM {TABLES[level]} WHERE {where}"
+    return f"{sql} ORDER BY {_sort_key(order, level)}, n" if order else sql, parameters
+
+
+def conditions(db: Connection, terms: list[Term], level: Level) -> Condition:
+    """What the rows of that level's table must meet."""
     number = "number" if level == Level.SENTENCE else f"place >> {SENTENCE_SHIFT}"
-    conditions: list[str] = []
+    each: list[str] = []
     parameters: list[object] = []
     for term in terms:
-        options = [_condition(db, table, term, value) for value in term.values]
+        options = [_condition(db, TABLES[level], term, value) for value in term.values]
         sql = " OR ".join(f"({option})" for option, _ in options)
         parameters += (parameter for _, more in options for parameter in more)
-        if _level(term) == Level.SENTENCE:
+        if term_level(term) == Level.SENTENCE:
             source = "words" if term.field in ("text", "word") else "sentences"
             sql = f"+({number}) IN (SELECT number FROM {source} WHERE {sql})"
         elif term.field in ("has", "comment") and level == Level.ARGUMENT:
             verb = f"place >> {VERB_SHIFT} << {VERB_SHIFT}"
             sql = f"{verb} IN (SELECT place FROM verbs WHERE {sql})"
-        conditions.append(f"({sql}) IS NOT TRUE" if term.negated else f"({sql})")
+        each.append(f"({sql}) IS NOT TRUE" if term.negated else f"({sql})")
     if level == Level.VERB and not any("rejected" in term.values for term in terms):
-        conditions.append("status != 'rejected'")
-    code = f"number << {SENTENCE_SHIFT}" if level == Level.SENTENCE else "place"
-    sql = f"SELECT {code} AS n FROM {table} WHERE {' AND '.join(conditions) or 1}"
-    return f"{sql} ORDER BY {_sort_key(order, level)}, n" if order else sql, parameters
+        each.append("status != 'rejected'")
+    return " AND ".join(each) or "1", parameters
 
 
 def asks_about_suggestions(terms: list[Term], order: Order | None) -> bool:
@@ -110,7 +117,7 @@ def lemmas_of(terms: list[Term]) -> tuple[str, ...] | None:
     return next((values for values in named if "*" not in "".join(values)), None)
 
 
-def label_condition(
+def _label_condition(
     db: Connection, table: str, name: str, query: str, literal: bool = False
 ) -> Condition:
     """The labels that a query names on a layer, such as a class with its subclasses."""
@@ -141,8 +148,7 @@ def _sort_key(order: Order, level: Level) -> str:
 def _terms(query: str) -> Iterator[Term]:
     seen = set()
     for match in _TERM.finditer(query):
-        field = (match["field"] or "text").lower()
-        field = _ALIASES.get(field, field)
+        field = field_called(match["field"] or "text")
         if field not in (known := _fields()):
             raise InputError(
                 f"“{field}” is not one of {', '.join(known)}. Put text with a colon in quotes"
@@ -165,10 +171,18 @@ def _terms(query: str) -> Iterator[Term]:
             yield Term(field, match["compare"] or "=", tuple(values), negated, literal)
 
 
-def _level(term: Term) -> Level:
+def term_level(term: Term) -> Level:
     if term.field == "status" and set(term.values) <= set(_SENTENCE_STATES):
         return Level.SENTENCE
-    return _fields()[term.field]
+    return level_of(term.field)
+
+
+def field_called(name: str) -> str:
+    return _ALIASES.get(name := name.strip().lower(), name)
+
+
+def level_of(field: str) -> Level:
+    return _fields()[field]
 
 
 def _fields() -> dict[str, Level]:
@@ -191,11 +205,11 @@ def _condition(db: Connection, table: str, term: Term, value: str) -> Condition:
         starts = [f"{value} ", _stem(value)] if not wild else [value.rstrip("*")]
         return " OR ".join(["instr(frame, ?)"] * len(starts)), [f" {each}" for each in starts]
     if field not in _FIELDS:
-        return label_condition(db, table, field, value, term.literal)
+        return _label_condition(db, table, field, value, term.literal)
     if field == "p":
         return f"certainty {term.operator} ?", [_probability(value)]
     if field == "status":
-        if _level(term) == Level.SENTENCE:
+        if term_level(term) == Level.SENTENCE:
             return "status = ?", [value]
         known = next((name for name in _STATES if name.startswith(value[:8])), None)
         if known is None:

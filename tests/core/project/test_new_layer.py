@@ -6,7 +6,7 @@ import pytest
 
 from thetamap.core import schemes
 from thetamap.core.project import Place, bulk, search
-from thetamap.core.project.search import overview, review
+from thetamap.core.project.search import counting, review
 from thetamap.core.project.sharing import agreement, exporting, merging
 from thetamap.core.records import Label, replace
 from thetamap.core.schemes import Layer
@@ -33,7 +33,7 @@ def test_it_is_edited_and_searched(project, edit, verb):
     assert list(search.find(project, "aspect:telic has:alive is:edited")) == [Place(0, 0)]
     (line,) = search.concordance(project, search.find(project, "aspect:tel* animacy:alive"))
     assert (line.keyword, line.label("aspect"), line.label("animacy")) == ("Ada", "Telic", "alive")
-    assert overview.slots_by_role(project, "break", layer="animacy") == {("ARG1", "alive"): 1}
+    assert counting.count(project, ["aspect", "animacy"], "Ada").counts["Telic", "alive"] == 1
 
 
 def test_its_predictions_are_reviewed_and_accepted(project, sentences, relabel, edit, verb):

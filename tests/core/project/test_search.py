@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from thetamap.core.errors import InputError
 from thetamap.core.project import Place, edits, search
-from thetamap.core.project.search import overview, review, similar
+from thetamap.core.project.search import counting, overview, review, similar
 from thetamap.core.records import Label, replace
 
 
@@ -141,12 +141,27 @@ def test_a_verb_whose_labels_are_all_decided_waits_at_the_end_for_a_verdict(proj
     assert review.queue(project, 100)[-1] == (Place(1, 0), None)
 
 
-def test_each_cell_of_the_heat_map_leads_to_its_arguments(project):
-    table = overview.slots_by_role(project, verb_class="break-45.1")
-    assert table == overview.slots_by_role(project, lemma="break")
-    assert len(table) == 4
-    for (slot, role), count in overview.slots_by_role(project).items():
-        assert len(search.find(project, search.query_for(slot=slot, role=role))) == count
+@pytest.mark.parametrize("by", ["slot,role", "lemma,class", "document,filler", "Verb,pb,status"])
+@pytest.mark.parametrize("query", ["", "class:45 p<0.8", "-role:Agent", "rained"])
+def test_each_count_is_that_of_the_hits_of_its_search(project, by, query):
+    found = counting.count(project, by.split(","), query)
+    level = "slot:*" if found.unit == "argument" else "lemma:*"
+    assert sum(found.counts.values()) == len(search.find(project, f"{query} {level}")) > 0
+    for values, count in found.counts.items():
+        cell = search.query_for(**dict(zip(found.fields, values, strict=True)))
+        assert len(search.find(project, f"{query} {cell}")) == count
+
+
+def test_the_count_command(command, project, edit, tmp_path):
+    edit(project, "set_status", (1, 0), "accepted")
+    edit(project, "set_label", (0, 0, 0), "role", "=1+1")
+    words = "count", project.path, "--by", "lemma,role", "--search", "class:break"
+    outcome = command(*words, "-o", tmp_path / "counts.csv")
+    assert outcome.messages == "Counted 4 arguments, of which a person has checked 1.\n"
+    lines = (tmp_path / "counts.csv").read_text("utf-8-sig").splitlines()
+    assert lines == ["lemma,role,count", "break,Patient,2", "break,'=1+1,1", "break,Instrument,1"]
+    assert command(*words).output.splitlines() == lines
+    assert "Known: lemma" in command("count", project.path, "--by", "colour").messages
 
 
 def test_similar_instances_are_ranked(project, sentences):
