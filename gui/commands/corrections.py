@@ -63,15 +63,12 @@ class Corrections:
             return
         argument = None if layer.on == "verb" else self.state.selection.argument or 0
         self.state.select(passage.at(self.state.selection.verb, argument))
-        if not (target := self._target()) or self.state.project is None:
+        if not (target := self._target()):
             return
         sentence, place, _ = target
         label = edits.label_of(verb, self.state.argument, name)
         with self.state.reporting():
-            self.state.project.teach(verb.lemma)
-            engine = self.state.project.engine
-            choices = engine.choices(sentence, place.reading, verb, argument, name)
-            apply = self._apply_later()
+            choices, apply = self.state.choices(layer), self._apply_later()
             self._choose(
                 caption(layer),
                 _options(choices, label, layer, verb),

@@ -14,7 +14,7 @@ from thetamap.core.project.bulk import Change
 from thetamap.core.project.sharing import merging
 from thetamap.core.project.sharing.comparing import Conflict
 from thetamap.core.records import Status
-from thetamap.core.schemes import Layer, all_layers
+from thetamap.core.schemes import all_layers
 from thetamap.gui.dialogs.base import Dialog, Form, choice
 from thetamap.gui.state import State
 from thetamap.gui.state.labels import caption
@@ -74,21 +74,13 @@ class BulkDialog(Dialog):
 
     def _offer_values(self) -> None:
         layer = self._layers.get(self.field.currentData())
-        values = [*self._ranked_values(layer), "none"] if layer else get_args(Status)
+        values: Sequence[str] = get_args(Status)
+        if layer:
+            values = [*(each.value for each in self._state.choices(layer) if each.value), "none"]
         self.value.clear()
         self.value.addItems(values)
         self.value.setCurrentIndex(-1)
         self._change()
-
-    def _ranked_values(self, layer: Layer) -> Sequence[str]:
-        """The likeliest for the selected hit come first."""
-        passage, verb = self._state.passage, self._state.verb
-        if not (passage and verb and (layer.on == "verb" or verb.arguments)):
-            return layer.values()
-        argument = None if layer.on == "verb" else self._state.selection.argument or 0
-        engine = self._project.engine
-        choices = engine.choices(passage.sentence, passage.reading, verb, argument, layer.name)
-        return [each.value for each in choices if each.value]
 
     def _parse(self, text: str) -> str:
         layer = self._layers.get(self.field.currentData())

@@ -41,8 +41,10 @@ def save(
 ) -> None:
     """Ask for a name, and ask again if writing there could lose work."""
 
-    def checked(risk: str) -> None:
-        if path and (not risk or confirm_loss(window, path, risk)):
+    def checked(path: Path, risk: str) -> None:
+        if risk and not confirm_loss(window, path, risk):
+            state.notified.emit(f"Nothing was written to {path.name}")
+        else:
             with state.reporting():
                 write(path)
 
@@ -52,9 +54,9 @@ def save(
         return
     if path.exists():
         work = partial(risk_of, path, inputs)
-        state.workers.run("Checking", lambda _: work(), checked, lane="saving")
+        state.workers.run("Checking", lambda _: work(), partial(checked, path), lane="saving")
     else:
-        checked("")
+        checked(path, "")
 
 
 def risk_of(path: Path, inputs: Sequence[Path]) -> str:

@@ -42,7 +42,7 @@ class SettingFields(dict[str, Any]):
 
 def _field(setting: Setting, value: Any) -> QWidget:
     if setting.kind is bool:
-        return checkbox(setting.title, value)
+        return checkbox(f"{setting.title}: {setting.help[0].lower()}{setting.help[1:-1]}", value)
     if setting.kind is int:
         # The number below the least stands for "not set".
         least = (setting.minimum or 0) - bool(setting.unset)
@@ -80,6 +80,7 @@ class SettingsDialog(Dialog):
         super().__init__(parent, "Settings", "Save", introduction)
         now = preferences.load()
         self.fields = SettingFields(SETTINGS)
+        self.fields["ace_grammar"].edit.setPlaceholderText("erg.dat")
         self.use_ace = choice({"The built-in parser": False, "ACE": True}, now.use_ace)
         self.typed_readings = number(now.typed_readings, 1, 50)
         self.lines = checkbox("Plain text has exactly one sentence per line", now.lines)
@@ -93,7 +94,7 @@ class SettingsDialog(Dialog):
             self.lines,
             ("Appearance", self.appearance),
         )
-        self.lay_out(form, width=80)
+        self.lay_out(form, width=92)
         self.use_ace.currentIndexChanged.connect(self._enable_parser_fields)
         self._enable_parser_fields()
 

@@ -56,7 +56,7 @@ def _columns(passage: Passage) -> tuple[Column, ...]:
         Column("Function" if passage.parse.syntax else "Slot", 12, 1),
         Column("Filler", 17, 5),
         Column("Feature", 10, 1),
-        *(Column(title, max(13, 0.85 * len(title))) for title in reversed(others)),
+        *(Column(title, max(13, len(title))) for title in reversed(others)),
         Column(main, 19, 2),
         Column("p", 6.5),
         Column("Given by", 13, 3) if passage.sentence.annotation else Column("Given by", 9.5),
@@ -203,7 +203,7 @@ def _verb_cells(scheme: Scheme, verb: Predicate) -> tuple[Cell, ...]:
         title += [badge("backed off", "warning"), SPACE]
     if verb.comment:
         title += [badge("comment", "accent"), SPACE]
-    if verb.successor:
+    if verb.successor not in (None, verb.verb_class.value):
         title.append(muted(f" 3.4: {verb.successor}", "small"))
     tip = "\n".join(filter(None, [verb.name, verb.status, verb.backoff, verb.comment]))
     heading = cell(*title, span=span, tip=tip), *[Cell()] * (span - 1)

@@ -18,10 +18,10 @@ from thetamap.gui.widgets.runs import SPACE, Run, muted
 from thetamap.gui.widgets.table import Column, Table, TableRow, cell
 
 _EPS = (
-    Column("Label", 6.5),
-    Column("Predicate", 15, 2),
+    Column("Label", 6),
+    Column("Predicate", 18, 2),
     Column("Arguments", 17, 3),
-    Column("Words", 8, 2),
+    Column("Words", 9, 2),
 )
 _SIBLINGS = (
     Column("Function", 10),

@@ -5,14 +5,16 @@ by an event. `documents`, `results` and `typed` build on it, and `workers` do wh
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
 from thetamap.core.errors import ThetamapError
+from thetamap.core.labeller import Choice
 from thetamap.core.progress import Progress, silent
 from thetamap.core.project import MissingModel, Place, Project, Step
 from thetamap.core.records import Argument, Predicate
+from thetamap.core.schemes import Layer
 from thetamap.gui.state.events import Event, EventLoop, Timer
 from thetamap.gui.state.labels import MAIN_LAYERS
 from thetamap.gui.state.passage import Passage, Selection
@@ -44,7 +46,7 @@ class State:
         """A message for the status bar."""
         self.failed = Event[[str]]()
         self.offered = Event[[str, str, Callable[[], object]]]()
-        """A message, and the caption and function of a button to go with it."""
+        """A message, and the caption and function of a button. No caption means no button."""
         self.project: Project | None = None
         self.number: int | None = None
         self.passage: Passage | None = None
@@ -122,6 +124,17 @@ class State:
     def select(self, selection: Selection) -> None:
         self.selection, self.browsed = selection, None
         self.selection_changed.emit()
+
+    def choices(self, layer: Layer) -> list[Choice]:
+        """A layer's values, likeliest first for the selection if the model is there to say."""
+        project, passage, verb = self.project, self.passage, self.verb
+        if project and passage and verb and (layer.on == "verb" or verb.arguments):
+            argument = None if layer.on == "verb" else self.selection.argument or 0
+            with suppress(MissingModel):
+                project.teach(verb.lemma)
+                sentence, reading = passage.sentence, passage.reading
+                return project.engine.choices(sentence, reading, verb, argument, layer.name)
+        return [Choice(value, None, True) for value in layer.values()]
 
     def step_verb(self, by: int) -> None:
         if self.passage and self.selection.verb is not None:
@@ -246,6 +259,7 @@ class State:
                 self.go(self._last_edited.get(changed[0], Place(changed[0])))
             self.details_changed.emit()
             self.notified.emit(title)
+            self._check_model()
 
         self._write(title, size, move, done)
 

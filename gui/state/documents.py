@@ -168,7 +168,7 @@ class Documents:
             state.notified.emit(f"Read {counted(outcome.written, 'sentence')}{unread}")
             if outcome.notes:
                 more = f"\nAnd {len(outcome.notes) - _NOTES:,} more." * bool(outcome.notes[_NOTES:])
-                state.offered.emit("\n".join(outcome.notes[:_NOTES]) + more, "OK", lambda: None)
+                state.offered.emit("\n".join(outcome.notes[:_NOTES]) + more, "", lambda: None)
 
         def always() -> None:
             if load.known:

@@ -20,6 +20,7 @@ class Banner(QFrame):
         self.message = label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.offer = QPushButton()
+        self.offer.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.offer.clicked.connect(self._take_offer)
         self._offered: Callable[[], object] | None = None
         layout = row(self.message, self.offer, button("Close (Esc)", self.hide, "close"), margin=4)
@@ -35,7 +36,7 @@ class Banner(QFrame):
     ) -> None:
         self.message.setText(message)
         self.offer.setText(caption)
-        self.offer.setVisible(offer is not None)
+        self.offer.setVisible(bool(caption))
         self._offered = offer
         self.setProperty("problem", offer is None)
         self.style().polish(self)
@@ -100,7 +101,8 @@ class StatusBar(QStatusBar):
     def _describe(self) -> None:
         project = self.state.project
         model = project.model if project else None
-        self.model.setText(model.name if model else "shipped models" if project else "")
+        name = model.name if model else "shipped models" if project else ""
+        self.model.setText(f"{name} (missing)" if project and project.missing_model else name)
         if project is None:
             self.saved.clear()
         elif project.read_only:

@@ -32,7 +32,7 @@ _GREY = "#7b8494"
 
 
 def application_icon() -> QIcon:
-    return _rendered(files("thetamap.resources").joinpath("icon.svg").read_bytes(), 256)
+    return QIcon(_rendered(files("thetamap.resources").joinpath("icon.svg").read_bytes(), 256))
 
 
 def icon(name: str) -> QIcon:
@@ -41,12 +41,16 @@ def icon(name: str) -> QIcon:
         f'<path d="{_PATHS[name]}" fill="none" stroke="{_GREY}" stroke-width="1.7" '
         'stroke-linecap="round" stroke-linejoin="round"/></svg>'
     )
-    return _rendered(drawing.encode(), 72)
+    made = QIcon(_rendered(drawing.encode(), 72))
+    # Qt's own disabled look is lighter, which on a dark background is more prominent.
+    made.addPixmap(_rendered(drawing.encode(), 72, opacity=0.35), QIcon.Mode.Disabled)
+    return made
 
 
-def _rendered(drawing: bytes, size: int) -> QIcon:
+def _rendered(drawing: bytes, size: int, opacity: float = 1) -> QPixmap:
     pixmap = QPixmap(size, size)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
+        painter.setOpacity(opacity)
         QSvgRenderer(drawing).render(painter)
-    return QIcon(pixmap)
+    return pixmap

@@ -42,6 +42,7 @@ QMenuBar::item:selected {{ background: {selected}; }}
 QToolBar {{ padding: 2px 6px 5px 6px; spacing: 4px; }}
 QStatusBar::item {{ border: none; }}
 QToolTip {{ background: {base}; color: {text}; border: 1px solid {line}; padding: 4px; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QSplitter::handle {{ background: {window}; }}
 #card, #popup {{ background: {base}; border: 1px solid {line}; border-radius: 7px; }}
 #popup {{ border-color: {accent}; border-radius: 0; }}

@@ -153,13 +153,17 @@ def test_the_user_is_asked_about_a_model_that_has_moved(start, command, corpus, 
     command("label", corpus, "--model", model, "-o", path)
     moved = model.rename(tmp_path / "moved.model")
     user = start().open(path)
-    for key in ("F", "R"):
-        user.press("Esc", key)
-        assert "mine.model" in user.banner
+    assert "mine.model" in user.banner
+    user.press("Esc", "F")
+    user.enter("R", "pivot")  # With no model to rank them, all roles are offered.
+    assert ("mine.model" in user.banner, user.state.argument.role.user) == (True, "Pivot")
     user.window.banner.offer.click()
     user.dialog.model.edit.setText(str(moved))
     user.confirm()
     assert (user.window.status.model.text(), user.state.verb.status) == ("moved.model", "flagged")
+    user.press("Z")
+    assert "mine.model" in user.banner
+    assert user.window.status.model.text() == "mine.model (missing)"
 
 
 @pytest.mark.parametrize("answer", ["Yes", "No"])
