@@ -48,10 +48,7 @@ def _last_label_column(scheme: Scheme) -> int:
 
 def _columns(passage: Passage) -> tuple[Column, ...]:
     pairs = zip_longest(_layers(passage.scheme, "verb"), _layers(passage.scheme, "argument"))
-    main, *others = (
-        " · ".join(caption(layer).removesuffix(" label") for layer in pair if layer)
-        for pair in pairs
-    )
+    main, *others = (" · ".join(caption(layer) for layer in pair if layer) for pair in pairs)
     return (
         Column("Function" if passage.parse.syntax else "Slot", 12, 1),
         Column("Filler", 17, 5),

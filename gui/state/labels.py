@@ -33,5 +33,5 @@ def is_overruled(layer: Layer, label: Label) -> bool:
 
 
 def caption(layer: Layer) -> str:
-    """Its title, with a capital."""
-    return layer.title[:1].upper() + layer.title[1:]
+    """Its name on a column or a button."""
+    return layer.title[:1].upper() + layer.title[1:].removesuffix(" label")

@@ -10,6 +10,7 @@ from PySide6.QtGui import QPainter, QPainterPath, QPen, QPolygonF
 
 from thetamap.core.diagrams.layout import Cell, boxes
 from thetamap.core.diagrams.routing import route
+from thetamap.core.schemes import all_layers
 from thetamap.gui.widgets import runs, theme
 from thetamap.gui.widgets.canvas import Drawing, Spot, paint_arrowhead
 from thetamap.gui.widgets.runs import Run, percent
@@ -34,7 +35,8 @@ class Inference:
 
 
 def colour_of(node: "Node", value: str) -> str:
-    return theme.label_colour(value) if node.kind in ("role", "propbank") else "accent"
+    layer = next((e for e in all_layers() if e.name == node.kind and e.on == "argument"), None)
+    return theme.label_colour(value, layer) if layer else "accent"
 
 
 class NetworkDrawing(Drawing):
