@@ -161,6 +161,11 @@ FORMATS = (
     Format("PDF", "text.pdf", (".pdf",), is_binary=True),
     TEXT,
 )
+WRITTEN = (
+    *(each for each in FORMATS if each.writes),
+    Format("LaTeX examples", "examples", (".tex",), writes=True),
+)
+"""`FORMATS` are those that can be read."""
 _MARKED_UP = [each for each in FORMATS if each.module in ("text.html", "text.markdown")]
 """They may quote any other format, so their extensions come before signatures."""
 _HIDDEN = (".", "~$")
@@ -242,10 +247,10 @@ def write_stream(
 
 
 def output_format(path: Path) -> Format:
-    for candidate in FORMATS:
-        if candidate.writes and path.suffix.lower() in candidate.extensions:
+    for candidate in WRITTEN:
+        if path.suffix.lower() in candidate.extensions:
             return candidate
-    known = _describe(candidate for candidate in FORMATS if candidate.writes)
+    known = _describe(WRITTEN)
     raise InputError(f"the extension names no format that can be written. Known: {known}", path)
 
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from thetamap.core.project import search
 from thetamap.core.schemes import all_layers
 from thetamap.gui.commands.actions import keys_by_menu
+from thetamap.gui.commands.copying import copying_handlers
 from thetamap.gui.commands.corrections import Corrections
 from thetamap.gui.dialogs.changes import BulkDialog
 from thetamap.gui.dialogs.help import AboutDialog, ShortcutsDialog
@@ -28,6 +29,7 @@ def handlers(
         "undo": state.undo,
         "redo": state.redo,
         "bulk_edit": partial(_bulk_edit, window, results),
+        **copying_handlers(results),
         "settings": partial(_settings, window, documents),
         "accept": corrections.accept,
         "accept_all": partial(corrections.accept, wider=True),

@@ -32,8 +32,7 @@ class ExportDialog(Dialog):
         self.reviewed = checkbox("Only the verbs that I have &reviewed and accepted")
         kinds = [
             f"{each.name} ({' '.join(f'*{extension}' for extension in each.extensions)})"
-            for each in formats.FORMATS
-            if each.writes
+            for each in formats.WRITTEN
         ]
         kinds.sort(key=lambda kind: ("*.jsonl" not in kind, "*.csv" not in kind))
         self.format = choice({kind.replace("*", ""): kind for kind in kinds})

@@ -7,6 +7,7 @@ import time
 
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication
 
 from thetamap.core.project import save
 from thetamap.gui import libraries
@@ -247,3 +248,14 @@ sys.exit(app.main())
     command = [sys.executable, "-c", script, str(corpus)]
     result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60)
     assert (result.returncode, result.stdout.split()) == (0, ["[]", "break"])
+
+
+def test_a_verb_or_all_hits_are_copied_as_examples(user):
+    clipboard = QApplication.clipboard()
+    user.press("Ctrl+Shift+C")
+    assert clipboard.text() == "(1) [The child]Agent broke [the vase]Patient today. (break-45.1)"
+    assert "[the vase]<sub>Patient</sub>" in clipboard.mimeData().html()
+    user.enter("Ctrl+F", "lemma:break")
+    user.command("copy_hits_latex")
+    assert (clipboard.text().count("\\ex "), clipboard.mimeData().hasHtml()) == (3, False)
+    clipboard.clear()
