@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from thetamap.core.archive import archive_kind
-from thetamap.core.english.models.instances import Sampling
 from thetamap.core.english.models.loading import KINDS, EnglishModel, Inferrer, load_model
 from thetamap.core.english.slots import phrases
 from thetamap.core.english.verbs import FoundVerb, annotate, decide, decided, find, labelled_verbs
@@ -15,6 +14,7 @@ from thetamap.core.formats.text.marks import blank_lead
 from thetamap.core.graph import read_mrs
 from thetamap.core.labeller import Choice, Labeller
 from thetamap.core.learning.bayes.network import Network, NetworkExplanation
+from thetamap.core.learning.bayes.sampling import Sampling
 from thetamap.core.lexicon import verbnet
 from thetamap.core.parsing import Parser
 from thetamap.core.parsing.choosing import open_parser
@@ -94,8 +94,7 @@ class EnglishLabeller(Labeller):
         if layer == "class":
             own = {*chances, *lexicon.classes_of(predicate.lemma)}
         elif layer == "role":
-            known = lexicon.classes.get(predicate.verb_class.value or "")
-            own = set(known.roles if known else ())
+            own = set(lexicon.roles_of(predicate.verb_class.value))
         ranked = sorted(values, key=lambda each: (each not in own, -chances.get(each, 0), each))
         return [Choice(e, chances.get(e) if e in own else None, e in own) for e in ranked]
 

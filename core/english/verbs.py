@@ -126,7 +126,7 @@ def decided(sentence: Sentence, with_gold: bool = False) -> dict[int | None, Ins
             for number, role in enumerate(instance.roles):
                 if role is not None and instance.verb_class is None:
                     instance.verb_class = shown.verb_class
-                    instance.assumed |= {None}
+                    instance.class_assumed = True
                 if role is not None and instance.propbank[number] is None:
                     instance.propbank[number] = shown.propbank[number]
                     instance.assumed |= {number}

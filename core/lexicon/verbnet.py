@@ -90,10 +90,18 @@ class VerbNet(Struct, dict=True):
         known = self.classes.get(class_id)
         return (class_id, *self.lineage(known.parent)) if known and known.parent else (class_id,)
 
+    def top_class(self, class_id: str) -> str:
+        return self.lineage(class_id)[-1]
+
+    def roles_of(self, class_id: str | None) -> tuple[str, ...]:
+        """No roles, if VerbNet lacks the class."""
+        known = self.classes.get(class_id or "")
+        return tuple(known.roles) if known else ()
+
     def successor(self, lemma: str, class_id: str | None) -> str | None:
         """The class that the verb has in VerbNet 3.4 in place of this one, if there is just one."""
-        top = class_id and self.lineage(class_id)[-1]
-        related = {c: m for c, m in self.verbs.get(lemma, {}).items() if self.lineage(c)[-1] == top}
+        top = class_id and self.top_class(class_id)
+        related = {c: m for c, m in self.verbs.get(lemma, {}).items() if self.top_class(c) == top}
         membership = related.get(class_id or "") or next(iter(related.values()), None)
         return membership.successor if membership else None
 
@@ -107,9 +115,7 @@ class VerbNet(Struct, dict=True):
     @cached_property
     def sizes(self) -> Counter[str]:
         """The number of members of each top-level class, with its subclasses."""
-        return Counter(
-            self.lineage(each)[-1] for classes in self.verbs.values() for each in classes
-        )
+        return Counter(self.top_class(each) for classes in self.verbs.values() for each in classes)
 
     @cached_property
     def role_names(self) -> tuple[str, ...]:
@@ -121,7 +127,7 @@ class VerbNet(Struct, dict=True):
         counts: dict[tuple[str, str], Counter[tuple[str, str]]] = defaultdict(Counter)
         for lemma, rolesets in self.rolesets.items():
             for roleset in rolesets:
-                top = self.lineage(roleset.verb_class)[-1]
+                top = self.top_class(roleset.verb_class)
                 for pair in roleset.roles.items():
                     counts[lemma, top][pair] += 1
                     counts["*", top][pair] += 1

@@ -20,8 +20,7 @@ class VerbNetClasses(Layer):
         return _verbnet().resolve(text.lower())
 
     def describe(self, value: str) -> str:
-        known = _verbnet().classes.get(value)
-        return ", ".join(known.roles) if known else ""
+        return ", ".join(_verbnet().roles_of(value))
 
     def search_names(self, value: str) -> Iterable[str]:
         """

@@ -17,7 +17,6 @@ from thetamap.core.english.evaluation.scores import (
 )
 from thetamap.core.english.labeller import label
 from thetamap.core.english.models.baseline import Baseline
-from thetamap.core.english.models.instances import Sampling
 from thetamap.core.english.models.loading import Inferrer, load_model
 from thetamap.core.english.training.collecting import collect_instances
 from thetamap.core.english.training.corpus import annotated, parsed
@@ -29,6 +28,7 @@ from thetamap.core.english.training.trainer import (
     rare_garbage_collection,
 )
 from thetamap.core.errors import InputError
+from thetamap.core.learning.bayes.sampling import Sampling
 from thetamap.core.lexicon import verbnet
 from thetamap.core.measures import Row, Tally
 from thetamap.core.progress import Progress, silent
@@ -152,7 +152,7 @@ def _everyday(labelled: Sequence[Sentence]) -> list[Judgement]:
     for sentence in labelled:
         (wanted,) = sentence.annotation
         verb = verb_at(sentence, wanted.span)
-        top = verbnet.load().lineage(verb.verb_class.model or "none")[-1] if verb else "no verb"
+        top = verbnet.load().top_class(verb.verb_class.model or "none") if verb else "no verb"
         chance = verb.verb_class.probability if verb else None
         judgements.append(Judgement(wanted.lemma, wanted.verb_class or "", top, chance or 0.0))
     return judgements

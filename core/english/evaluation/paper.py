@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 from thetamap.core.english.evaluation.scores import EnglishScores, accuracy, score
 from thetamap.core.english.labeller import label
-from thetamap.core.english.models.instances import Sampling
 from thetamap.core.english.models.published.model import PublishedModel
 from thetamap.core.english.models.published.rows import NetworkDesign
 from thetamap.core.english.training.collecting import collect_instances
+from thetamap.core.learning.bayes.sampling import Sampling
 from thetamap.core.progress import Progress
 from thetamap.core.records import Sentence
 

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from thetamap.core.english.models.instances import Belief, Distribution, Instance, Sampling
+from thetamap.core.english.models.instances import Belief, Distribution, Instance
 from thetamap.core.english.slots.usage import Usage
+from thetamap.core.learning.bayes.sampling import Sampling
 from thetamap.core.lexicon import verbnet
 from thetamap.core.records import NO_LABEL
 

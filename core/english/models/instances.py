@@ -1,7 +1,6 @@
 """What goes into an English model and what comes out, whichever model it is."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from msgspec import Struct
@@ -9,7 +8,6 @@ from msgspec import Struct
 from thetamap.core.english.slots.usage import Usage
 from thetamap.core.learning.arrays import Floats
 from thetamap.core.lexicon import verbnet
-from thetamap.core.progress import Progress, silent
 from thetamap.core.records import NO_LABEL
 from thetamap.core.schemes.propbank import NUMBERED
 
@@ -20,6 +18,10 @@ _OTHER = ("TMP", "MOD", "NEG", "ADV", "DIS", "PRP", "CAU", "ADJ", "REC", "PRR")
 PROPBANK = (*NUMBERED, *PLACE_AND_MANNER, *(f"ARGM-{name}" for name in _OTHER), NO_LABEL)
 NONE = "none"
 """How the nodes of a network spell `NO_LABEL`."""
+
+
+def as_labels(states: Iterable[str]) -> list[str]:
+    return [NO_LABEL if state == NONE else state for state in states]
 
 
 @cache
@@ -38,9 +40,10 @@ class Instance(Struct, gc=False):
     document: str = ""
     corrected: bool = False
     """Whether a person decided on it."""
-    assumed: frozenset[int | None] = frozenset()
-    """The fillers whose PropBank label nobody gave, and None if the class is such a label. They
-    are the model's own, and stood beside a role that a person gave."""
+    assumed: frozenset[int] = frozenset()
+    """The fillers to which a person gave just a role. Their PropBank label is the model's own."""
+    class_assumed: bool = False
+    """Whether the class, too, only stood beside a role that a person gave."""
 
     @classmethod
     def unlabelled(cls, usage: Usage) -> "Instance":
@@ -61,15 +64,6 @@ class Belief(Struct, gc=False):
     """What training never saw."""
     evidence: float = 0.0
     """How well the reading suits the verb, as a log score."""
-
-
-@dataclass(frozen=True)
-class Sampling:
-    """Inference by MCMC, in place of exact inference."""
-
-    steps: int
-    seed: int = 0
-    progress: Progress = silent
 
 
 def best(

@@ -6,9 +6,10 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Protocol
 
 from thetamap.core.archive import archive_kind
-from thetamap.core.english.models.instances import Belief, Instance, Sampling
+from thetamap.core.english.models.instances import Belief, Instance
 from thetamap.core.files import resource
 from thetamap.core.learning.bayes.network import Network, NetworkExplanation
+from thetamap.core.learning.bayes.sampling import Sampling
 
 if TYPE_CHECKING:
     from thetamap.core.learning.ib1.explanation import VoteExplanation

@@ -8,10 +8,11 @@ import numpy as np
 
 from thetamap.core.english.models import english_format
 from thetamap.core.english.models.default import cues
-from thetamap.core.english.models.instances import NONE, Belief, Distribution, Instance, Sampling
+from thetamap.core.english.models.instances import NONE, Belief, Distribution, Instance
 from thetamap.core.english.slots.usage import Filler, Usage
 from thetamap.core.errors import InputError
 from thetamap.core.learning.bayes.network import Network
+from thetamap.core.learning.bayes.sampling import Sampling
 from thetamap.core.learning.ib1.explanation import Share, VoteExplanation, explain_votes
 from thetamap.core.learning.ib1.learner import IB1
 from thetamap.core.learning.ib1.votes import VoteOptions

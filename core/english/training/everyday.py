@@ -40,7 +40,7 @@ def own_examples(progress: Progress = silent) -> list[EverydayExample]:
     for (top, _), usages in zip(listed, _usages([t for _, t in listed], progress), strict=True):
         for usage in usages:
             members = memberships(usage.lemma, usage.sense)
-            if classes := frozenset(c for c in members if lexicon.lineage(c)[-1] == top):
+            if classes := frozenset(c for c in members if lexicon.top_class(c) == top):
                 uses = sum(members[each][0].frequency for each in classes)
                 examples.append(EverydayExample(usage, classes, (1 + uses) ** 0.25))
                 break
@@ -87,10 +87,10 @@ def verbnet_examples(source: Path) -> list[Sentence]:
     lexicon = verbnet.load()
     members: dict[str, set[str]] = defaultdict(set)
     for each in lexicon.classes.values():
-        members[lexicon.lineage(each.id)[-1]].update(each.members)
+        members[lexicon.top_class(each.id)].update(each.members)
     sentences: dict[str, Sentence] = {}
     for element, _ in sources.verbnet_classes(source):
-        top = lexicon.lineage(element.attrib["ID"])[-1]
+        top = lexicon.top_class(element.attrib["ID"])
         for example in element.findall("FRAMES/FRAME/EXAMPLES/EXAMPLE"):
             text = " ".join((example.text or "").split())
             found = [

@@ -7,6 +7,7 @@ probabilities, which would trap Gibbs sampling alone.
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -46,30 +47,36 @@ class _Site(NamedTuple):
     padding: Floats
 
 
-def sample(
-    queries: Sequence[Query], steps: int, seed: int = 0, progress: Progress = silent
-) -> list[list[Floats]]:
-    """For each query, an estimate of each node's posterior."""
-    if not queries:
-        return []
-    random = np.random.default_rng(seed)
-    chains = _Chains(queries)
-    totals = [np.zeros(site.padding.shape) for site in chains.sites]
-    for step in range(steps):
-        progress("Sampling", step, steps)
-        chains.propose(random, always=step == 0)
+@dataclass(frozen=True)
+class Sampling:
+    """Inference by MCMC, in place of exact inference."""
+
+    steps: int
+    seed: int = 0
+    progress: Progress = silent
+
+    def run(self, queries: Sequence[Query]) -> list[list[Floats]]:
+        """For each query, an estimate of each node's posterior."""
+        if not queries:
+            return []
+        random = np.random.default_rng(self.seed)
+        chains = _Chains(queries)
+        totals = [np.zeros(site.padding.shape) for site in chains.sites]
+        for step in range(self.steps):
+            self.progress("Sampling", step, self.steps)
+            chains.propose(random, always=step == 0)
+            for site, total in zip(chains.sites, totals, strict=True):
+                conditional = chains.redraw(site, len(site.families), random)
+                if step >= int(self.steps * _BURN_IN):
+                    total += conditional
+        found: list[list[Floats]] = [
+            [np.eye(t.shape[-1])[state] for t, state in zip(network.tables, row, strict=True)]
+            for network, row in queries
+        ]
         for site, total in zip(chains.sites, totals, strict=True):
-            conditional = chains.redraw(site, len(site.families), random)
-            if step >= int(steps * _BURN_IN):
-                total += conditional
-    found: list[list[Floats]] = [
-        [np.eye(table.shape[-1])[state] for table, state in zip(network.tables, row, strict=True)]
-        for network, row in queries
-    ]
-    for site, total in zip(chains.sites, totals, strict=True):
-        for chain, node, sums in zip(site.chains, site.nodes, total.T, strict=True):
-            found[chain][node] = sums[: len(found[chain][node])] / sums.sum()
-    return found
+            for chain, node, sums in zip(site.chains, site.nodes, total.T, strict=True):
+                found[chain][node] = sums[: len(found[chain][node])] / sums.sum()
+        return found
 
 
 class _Chains:

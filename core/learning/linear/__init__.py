@@ -1,5 +1,6 @@
 """Linear models on sparse features.
 
-`loglinear` corrects scores that are already there, and takes partial labels. `svm` is a classifier
-of its own on hashed conjunctions. `sparse` has what they share.
+`weights` is the model: one table and one scorer. There are two ways to fill it. `loglinear` learns
+named cues on top of scores that are already there, and takes partial labels. `svm` learns a
+classifier of its own on hashed conjunctions.
 """

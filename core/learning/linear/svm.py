@@ -1,6 +1,6 @@
 """Linear support vector machines on features and their conjunctions.
 
-scikit-learn trains them. What is kept is a sparse table of weights, which NumPy alone applies.
+scikit-learn trains them. What is kept is a table of weights, which NumPy alone applies.
 """
 
 import warnings
@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from thetamap.core.learning.arrays import Floats, Integers, encode
-from thetamap.core.learning.linear.sparse import design_matrix, quantised
+from thetamap.core.learning.linear.weights import UNKNOWN, Weights, design_matrix, quantised
 from thetamap.core.learning.rows import Row, in_pieces, parts_of
 from thetamap.core.progress import Progress
 
@@ -34,22 +34,29 @@ class LinearDesign:
     """Each value of this feature has a machine of its own, for just the labels seen with it."""
 
 
-@dataclass(frozen=True)
 class Linear:
-    design: LinearDesign
-    labels: tuple[str, ...]
-    experts: Mapping[str, Sequence[int]]
-    keys: Integers
-    """Hashes of the features' values, in order. The weights of each are a run of `weights`."""
-    starts: Integers
-    columns: Integers
-    weights: Integers
+    def __init__(
+        self,
+        design: LinearDesign,
+        labels: Sequence[str],
+        experts: Mapping[str, Sequence[int]],
+        arrays: Mapping[str, Integers],
+    ) -> None:
+        """`arrays` are the weights as a file has them. Its `gaps` lead from one feature's key to
+        the next. Each key has a run of `weights` and of their `columns`, as long as `sizes` says.
+        """
+        self.design, self.labels, self.experts, self._arrays = design, labels, experts, arrays
+        self._keys = np.cumsum(arrays["gaps"], dtype=np.uint32)
+        steps = np.zeros((1 + len(self._keys), len(labels)), np.int16)
+        rows = np.repeat(np.arange(1, len(steps)), arrays["sizes"])
+        # They are added up, since the features of two experts may have the same key.
+        np.add.at(steps.ravel(), rows * len(labels) + arrays["columns"], arrays["weights"])
+        self._weights = Weights(steps, _STEP * _SHARPNESS)
 
     def probabilities(self, rows: Sequence[Row], names: Sequence[str]) -> Floats:
-        instances, _, columns, weights = self._active(rows, names)
-        size = len(self.labels)
-        scores = np.bincount(instances * size + columns, weights, len(rows) * size)
-        odds = np.exp(scores.reshape(-1, size).clip(-50, 50))
+        found = self._table_rows(rows, names)
+        scores = self._weights.sums(found.ravel(), np.arange(len(rows)) * found.shape[1])
+        odds = np.exp(scores.clip(-50, 50))
         for place, expert in enumerate(_experts(self.design, rows, names)):
             if expert in self.experts:
                 odds[place, self.experts[expert]] *= 1e9
@@ -58,49 +65,26 @@ class Linear:
 
     def reasons(self, row: Row, names: Sequence[str], label: str, rival: str) -> dict[str, float]:
         """How much each feature adds to the log odds of a label against its rival."""
-        _, features, columns, weights = self._active([row], names)
-        signs = np.array([(each == label) - (each == rival) for each in self.labels])
+        _bias, *steps = self._weights.steps[self._table_rows([row], names)[0]]
+        ours, theirs = self.labels.index(label), self.labels.index(rival)
         found: Counter[str] = Counter()
-        for feature, weight in zip(features, weights * signs[columns], strict=True):
-            if feature and weight:
-                found[self.design.features[feature - 1]] += weight
+        for feature, own in zip(self.design.features, steps, strict=True):
+            if own[ours] or own[theirs]:
+                found[feature] += (own[ours] - own[theirs]) * self._weights.step
         return dict(found)
 
-    def _active(
-        self, rows: Sequence[Row], names: Sequence[str]
-    ) -> tuple[Integers, Integers, Integers, Floats]:
-        """For every weight that applies: its row, its feature, its label and itself."""
+    def _table_rows(self, rows: Sequence[Row], names: Sequence[str]) -> Integers:
         keys = _keys(self.design, rows, names)
-        places = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
-        instances, features = np.nonzero(self.keys[places] == keys)
-        starts = self.starts[places[instances, features]]
-        sizes = self.starts[places[instances, features] + 1] - starts
-        cells = np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
-        weights = self.weights[cells] * (_STEP * _SHARPNESS)
-        return np.repeat(instances, sizes), np.repeat(features, sizes), self.columns[cells], weights
+        places = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
+        return np.where(self._keys[places] == keys, 1 + places, UNKNOWN)
 
-    def dump(self) -> tuple[dict[str, Any], dict[str, Integers]]:
+    def dump(self) -> tuple[dict[str, Any], Mapping[str, Integers]]:
         data = {"design": vars(self.design), "labels": self.labels, "experts": self.experts}
-        sizes = np.diff(self.starts).astype(np.uint16)
-        gaps = np.diff(self.keys, prepend=np.uint32(0))
-        return data, {
-            "gaps": gaps,
-            "sizes": sizes,
-            "columns": self.columns,
-            "weights": self.weights,
-        }
+        return data, self._arrays
 
     @classmethod
     def load(cls, data: Mapping[str, Any], arrays: Mapping[str, Integers]) -> "Linear":
-        return cls(
-            LinearDesign(**data["design"]),
-            tuple(data["labels"]),
-            data["experts"],
-            np.cumsum(arrays["gaps"], dtype=np.uint32),
-            np.cumsum(np.insert(arrays["sizes"], 0, 0), dtype=np.int64),
-            arrays["columns"],
-            arrays["weights"],
-        )
+        return cls(LinearDesign(**data["design"]), data["labels"], data["experts"], arrays)
 
 
 def fit_linear(
@@ -114,7 +98,7 @@ def fit_linear(
     keys = np.concatenate([_keys(design, piece, names) for piece in in_pieces(rows, progress)])
     experts, expert_of = encode(_experts(design, rows, names))
     allowed = {}
-    tables: list[Integers] = [np.zeros((3, 1), np.int64)]
+    tables: list[Integers] = [np.zeros((3, 1), np.int64)]  # So that there is always a key.
     for number, expert in enumerate(experts):
         mine = expert_of == number
         allowed[expert] = np.unique(answers[mine]).tolist()
@@ -122,16 +106,14 @@ def fit_linear(
             tables += _machines(keys[mine], answers[mine], design.cost, progress)
     found, columns, weights = np.concatenate(tables, axis=1)
     order = np.argsort(found, kind="stable")
-    distinct, starts = np.unique(found[order], return_index=True)
-    return Linear(
-        design,
-        tuple(known),
-        allowed,
-        distinct.astype(np.uint32),
-        np.append(starts, len(found)),
-        columns[order].astype(np.min_scalar_type(len(known))),
-        weights[order].astype(np.int16),
-    )
+    distinct, sizes = np.unique(found, return_counts=True)
+    arrays: dict[str, Integers] = {
+        "gaps": np.diff(distinct, prepend=0).astype(np.uint32),
+        "sizes": sizes.astype(np.uint16),
+        "columns": columns[order].astype(np.min_scalar_type(len(known))),
+        "weights": weights[order].astype(np.int16),
+    }
+    return Linear(design, known, allowed, arrays)
 
 
 def _machines(keys: Integers, answers: Integers, cost: float, progress: Progress) -> list[Integers]:

@@ -9,7 +9,7 @@ from thetamap.core.errors import InputError
 from thetamap.core.learning.bayes import estimation
 from thetamap.core.learning.bayes.elimination import UNOBSERVED
 from thetamap.core.learning.bayes.network import Network, Node
-from thetamap.core.learning.bayes.sampling import sample
+from thetamap.core.learning.bayes.sampling import Sampling
 
 
 def random_network(seed, zeros=0.0):
@@ -52,9 +52,10 @@ def test_a_batch_with_different_gaps_gives_what_each_row_gives_alone(seed):
 
 def sampling_error(cases, steps, seed=0):
     queries = [(network, network.encode([evidence])[0]) for network, evidence in cases]
+    sampled = Sampling(steps, seed).run(queries)
     return max(
         np.abs(estimate - list(exact.values())).max()
-        for (network, evidence), found in zip(cases, sample(queries, steps, seed), strict=True)
+        for (network, evidence), found in zip(cases, sampled, strict=True)
         for estimate, exact in zip(found, network.posteriors(evidence).values(), strict=True)
     )
 

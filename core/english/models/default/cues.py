@@ -59,10 +59,10 @@ def lexical_prior(
     lexicon, members = verbnet.load(), memberships(lemma, sense)
     total = sum(member.frequency for member, _ in members.values())
     ranks = sorted({member.rank for member, _ in members.values() if member.rank})
-    mapped = {lexicon.lineage(each.verb_class)[-1] for each in lexicon.rolesets.get(lemma, ())}
+    mapped = {lexicon.top_class(each.verb_class) for each in lexicon.rolesets.get(lemma, ())}
     prior, statements = [], []
     for class_id in classes:
-        top = lexicon.lineage(class_id)[-1]
+        top = lexicon.top_class(class_id)
         said = []
         if class_id not in members:
             prior.append(0.2)
@@ -92,18 +92,18 @@ def lexical_prior(
     return np.array(prior) / (sum(prior) or 1), statements
 
 
-def class_cues(options: ClassOptions, register: str, own: bool = True) -> list[list[str]]:
-    """All the cues for each class. With `own`, also those whose weights are this verb's alone."""
-    common, specific = class_cue_groups(options, (register,), own)
+def class_cues(options: ClassOptions, register: str, verb_specific: bool = True) -> list[list[str]]:
+    """All the cues for each class. `verb_specific` cues have weights for this verb alone."""
+    common, specific = class_cue_groups(options, (register,), verb_specific)
     return [first + second for first, second in zip(common, specific, strict=True)]
 
 
 def class_cue_groups(
-    options: ClassOptions, registers: Sequence[str] = REGISTERS, own: bool = True
+    options: ClassOptions, registers: Sequence[str] = REGISTERS, verb_specific: bool = True
 ) -> list[list[list[str]]]:
     """For each class the cues that hold in any register, and then those of each register."""
     usage = options.usage
-    shared, particular = _statements(options)
+    shared, particular = clause_statements(options)
     _, lexical = lexical_prior(usage.lemma, usage.sense, options.classes)
     least = min(fit.cost for fit in options.fits)
     general = [
@@ -123,13 +123,13 @@ def class_cue_groups(
         for class_id, said in zip(options.classes, general, strict=True):
             scope = f"{register} {usage.lemma} {class_id}\t"
             cues = [f"{register}\t{statement}" for statement in said]
-            groups[-1].append(cues + [scope + statement for statement in statements if own])
+            groups[-1].append(cues + [scope + each for each in statements if verb_specific])
     return groups
 
 
 def class_level_cues(class_id: str, fit: Fit, statements: Sequence[str]) -> list[str]:
     """The cues that hold for a class whatever the verb."""
-    scope = verbnet.load().lineage(class_id)[-1] + "\t"
+    scope = verbnet.load().top_class(class_id) + "\t"
     return [scope + each for each in statements] + ["\t" + each for each in fit_statements(fit)]
 
 
@@ -138,11 +138,7 @@ def fit_statements(fit: Fit) -> list[str]:
     return [misfit, *(f"its best frame {remark}" for remark in fit.remarks)]
 
 
-def shared_statements(options: ClassOptions) -> list[str]:
-    return _statements(options)[0]
-
-
-def _statements(options: ClassOptions) -> tuple[list[str], list[str]]:
+def clause_statements(options: ClassOptions) -> tuple[list[str], list[str]]:
     """What is true of the clause: what says something for any verb, then the rest."""
     usage = options.usage
     phrases = (

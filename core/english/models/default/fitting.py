@@ -7,21 +7,20 @@ tables will be for any new text.
 import random
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from thetamap.core.english.models.default import cues, slot_cues
 from thetamap.core.english.models.default.cues import EVERYDAY, NEWS, ClassOptions
-from thetamap.core.english.models.default.frames import best_fit
 from thetamap.core.english.models.default.scoring import Scorer
 from thetamap.core.english.models.default.tables import Tables, VerbPattern, slot_contexts_of
 from thetamap.core.english.models.instances import PROPBANK, Instance, role_labels
 from thetamap.core.english.slots.usage import Usage
 from thetamap.core.learning.arrays import Floats
 from thetamap.core.learning.linear import loglinear
-from thetamap.core.learning.linear.loglinear import Weights
+from thetamap.core.learning.linear.loglinear import CueWeights
 from thetamap.core.lexicon import verbnet
 from thetamap.core.progress import Progress, silent
 from thetamap.core.schemes.propbank import NUMBERED
@@ -54,8 +53,9 @@ class _ClassItem(NamedTuple):
     allowed: frozenset[str]
     weight: float
     register: str | None
-    """None for a contest between a class and random rivals."""
-    own: bool
+    """None where a class is compared with random rivals."""
+    verb_specific: bool
+    """Whether it also trains the weights that are its verb's alone."""
 
 
 def fit(
@@ -122,59 +122,44 @@ def _fit_register(
     examples: Sequence[EverydayExample],
     unlabelled: Sequence[Usage],
     progress: Progress,
-) -> Weights:
+) -> CueWeights:
     usages = [*(each.usage for each in instances), *(each.usage for each in examples), *unlabelled]
     is_news = np.arange(len(usages)) < len(instances)
-    return loglinear.fit(
-        map(cues.register_cues, usages),
-        np.zeros((len(usages), 2)),
-        np.stack([is_news, ~is_news], axis=1),
-        np.repeat([1, _UNLABELLED_WEIGHT], [len(instances) + len(examples), len(unlabelled)]),
-        penalty=_REGISTER_PENALTY,
-        stage="Learning registers",
-        progress=progress,
-    )
+    groups, offsets = map(cues.register_cues, usages), np.zeros((len(usages), 2))
+    allowed = np.stack([is_news, ~is_news], axis=1)
+    weights = np.repeat([1, _UNLABELLED_WEIGHT], [len(usages) - len(unlabelled), len(unlabelled)])
+    stage = "Learning registers"
+    return loglinear.fit(groups, offsets, allowed, _REGISTER_PENALTY, stage, progress, weights)
 
 
 def _fit_classes(
     whole: Scorer, folds: _Folds, examples: Sequence[EverydayExample], progress: Progress
-) -> Weights:
-    choices = [each for each in _class_choices(whole, folds, examples) if len(each.prior) > 1]
-    width = max((len(each.prior) for each in choices), default=1)
-    offsets, allowed = (
-        np.full((len(choices), width), -np.inf),
-        np.zeros((len(choices), width), np.bool_),
-    )
-    for row, choice in enumerate(choices):
-        offsets[row, : len(choice.prior)] = np.log(choice.prior)
-        allowed[row, : len(choice.prior)] = [
-            each in choice.allowed for each in choice.options.classes
-        ]
+) -> CueWeights:
+    items = [each for each in _class_items(whole, folds, examples) if len(each.prior) > 1]
+    width = max((len(each.prior) for each in items), default=1)
+    offsets = np.full((len(items), width), -np.inf)
+    allowed = np.zeros(offsets.shape, np.bool_)
+    for row, item in enumerate(items):
+        offsets[row, : len(item.prior)] = np.log(item.prior)
+        allowed[row, : len(item.prior)] = [each in item.allowed for each in item.options.classes]
 
     def groups() -> Iterator[list[str]]:
-        for done, (options, prior, _, _, register, own) in enumerate(choices):
-            progress("Finding class cues", done, len(choices))
+        for done, (options, prior, _, _, register, verb_specific) in enumerate(items):
+            progress("Finding class cues", done, len(items))
             if register:
-                yield from cues.class_cues(options, register, own)
+                yield from cues.class_cues(options, register, verb_specific)
             else:
-                said = cues.shared_statements(options)
+                said, _ = cues.clause_statements(options)
                 pairs = zip(options.classes, options.fits, strict=True)
                 yield from (cues.class_level_cues(class_id, fit, said) for class_id, fit in pairs)
             yield from ([] for _ in range(width - len(prior)))
 
-    weights = np.array([each.weight for each in choices])
-    return loglinear.fit(
-        groups(),
-        offsets,
-        allowed,
-        weights,
-        penalty=_CLASS_PENALTY,
-        stage="Learning classes",
-        progress=progress,
-    )
+    weights = np.array([each.weight for each in items])
+    stage = "Learning classes"
+    return loglinear.fit(groups(), offsets, allowed, _CLASS_PENALTY, stage, progress, weights)
 
 
-def _class_choices(
+def _class_items(
     whole: Scorer, folds: _Folds, examples: Sequence[EverydayExample]
 ) -> Iterator[_ClassItem]:
     """The news; everyday examples; and, since those are few, some news of each verb and class
@@ -190,32 +175,29 @@ def _class_choices(
                 )
                 borrowed[key := (instance.usage.lemma, *shares)] += 1
                 if borrowed[key] <= _BORROWED:
-                    everyday.append(
-                        (
-                            EverydayExample(instance.usage, frozenset(shares), _BORROWED_WEIGHT),
-                            False,
-                        )
-                    )
+                    example = EverydayExample(instance.usage, frozenset(shares), _BORROWED_WEIGHT)
+                    everyday.append((example, False))
     lexicon, chance = verbnet.load(), random.Random(0)
     all_classes = sorted(lexicon.classes)
-    for (usage, classes, weight), own in everyday:
+    for (usage, classes, weight), verb_specific in everyday:
         options = whole.options(Instance.unlabelled(usage))
         classes &= set(options.classes)
         if not classes:
             continue
         prior, _ = cues.lexical_prior(usage.lemma, usage.sense, options.classes)
-        yield _ClassItem(options, prior, classes, weight, EVERYDAY, own)
+        yield _ClassItem(options, prior, classes, weight, EVERYDAY, verb_specific)
         # A verb with one class has no rival of its own, so it is compared with random ones.
-        tops = {lexicon.lineage(each)[-1] for each in options.classes}
+        tops = {lexicon.top_class(each) for each in options.classes}
         rivals = [
-            c for c in chance.sample(all_classes, _RIVALS) if lexicon.lineage(c)[-1] not in tops
+            c for c in chance.sample(all_classes, _RIVALS) if lexicon.top_class(c) not in tops
         ]
-        field = (*sorted(classes), *rivals)
-        contest = options._replace(classes=field, fits=[best_fit(c, options.shape) for c in field])
-        yield _ClassItem(contest, np.ones(len(field)), classes, weight * _RIVAL_WEIGHT, None, False)
+        both = ClassOptions.of(usage, (*sorted(classes), *rivals))
+        yield _ClassItem(
+            both, np.ones(len(both.classes)), classes, weight * _RIVAL_WEIGHT, None, False
+        )
 
 
-def _fit_propbank(folds: _Folds, progress: Progress) -> Weights:
+def _fit_propbank(folds: _Folds, progress: Progress) -> CueWeights:
     tables: list[Floats] = [np.zeros((0, len(PROPBANK)))]
     labels = []
     for scorer, items in folds:
@@ -235,19 +217,10 @@ def _fit_propbank(folds: _Folds, progress: Progress) -> Weights:
                     if label in PROPBANK
                 )
 
-    allowed = np.eye(len(PROPBANK), dtype=np.bool_)[labels]
-    offsets = np.log(np.vstack(tables))
-    return loglinear.fit(
-        groups(),
-        offsets,
-        allowed,
-        penalty=_LABEL_PENALTY,
-        stage="Learning PropBank labels",
-        progress=progress,
-    )
+    return _fit_labels(groups(), np.vstack(tables), labels, "Learning PropBank labels", progress)
 
 
-def _fit_roles(folds: _Folds, progress: Progress) -> Weights:
+def _fit_roles(folds: _Folds, progress: Progress) -> CueWeights:
     groups, tables, labels = [], [], []
     for scorer, items in folds:
         for options, instance, _ in items:
@@ -264,14 +237,15 @@ def _fit_roles(folds: _Folds, progress: Progress) -> Weights:
                         groups.append(slot_cues.role_cues(options, option, number))
                         tables.append(row)
                         labels.append(column)
+    rows = np.array(tables).reshape(-1, len(role_labels()))
+    return _fit_labels(groups, rows, labels, "Learning roles", progress)
+
+
+def _fit_labels(
+    groups: Iterable[list[str]], chances: Floats, right: list[int], stage: str, progress: Progress
+) -> CueWeights:
+    """For each slot: its cues, the tables' probability of each label, and the right label."""
     with np.errstate(divide="ignore"):
-        offsets = np.log(np.array(tables).reshape(-1, len(role_labels())))
-    allowed = np.eye(len(role_labels()), dtype=np.bool_)[labels]
-    return loglinear.fit(
-        groups,
-        offsets,
-        allowed,
-        penalty=_LABEL_PENALTY,
-        stage="Learning roles",
-        progress=progress,
-    )
+        offsets = np.log(chances)
+    allowed = np.eye(chances.shape[1], dtype=np.bool_)[right]
+    return loglinear.fit(groups, offsets, allowed, _LABEL_PENALTY, stage, progress)

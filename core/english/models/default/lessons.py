@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from msgspec.structs import replace
 
 from thetamap.core.english.models.default.tables import Tables
-from thetamap.core.english.models.instances import PROPBANK, Belief, Instance, role_labels
+from thetamap.core.english.models.instances import PROPBANK, Belief, Instance, best, role_labels
 from thetamap.core.english.slots.usage import Usage
 from thetamap.core.learning.bayes.counts import ContextCounts
 from thetamap.core.records import NO_LABEL
@@ -19,7 +19,7 @@ from thetamap.core.schemes.propbank import NUMBERED
 Weight = Callable[[Usage], float]
 
 
-def slot_contexts(usage: Usage) -> list[str]:
+def use_contexts(usage: Usage) -> list[str]:
     """For each filler, a name that it shares with the same slot of uses with the same slots.
 
     Adverbs and phrases of time come and go freely, so they do not tell two uses apart.
@@ -33,8 +33,8 @@ def slot_contexts(usage: Usage) -> list[str]:
     return [f"{use}\t{each.slot}{'?' * bool(each.path)}" for each in usage.fillers]
 
 
-def role_context(slot_context: str, class_id: str, label: str) -> str:
-    return f"{slot_context}\t{class_id}\t{label}"
+def role_context(use_context: str, class_id: str, label: str) -> str:
+    return f"{use_context}\t{class_id}\t{label}"
 
 
 def tally(instances: Sequence[Instance], verb_weight: Weight, use_weight: Weight) -> Tables:
@@ -42,7 +42,7 @@ def tally(instances: Sequence[Instance], verb_weight: Weight, use_weight: Weight
     general = list(map(_without_role_decisions, instances))
     propbank, roles = [], []
     for each in instances:
-        contexts, weight = slot_contexts(each.usage), use_weight(each.usage)
+        contexts, weight = use_contexts(each.usage), use_weight(each.usage)
         for number, label, role in _role_decisions(each):
             propbank.append((contexts[number], PROPBANK.index(label), weight))
             context = role_context(contexts[number], each.verb_class or NO_LABEL, label)
@@ -71,40 +71,36 @@ def informative(instances: Sequence[Instance], predicted: Sequence[Instance]) ->
     kept = []
     for each in instances:
         verb_class, *labels = (label if g in wrong else None for g, label in _groups(each))
-        propbank, roles = labels[::2], labels[1::2]
-        assumed = each.assumed
-        for number, role in enumerate(roles):
+        new = replace(each, verb_class=verb_class, propbank=labels[::2], roles=labels[1::2])
+        # A role is counted under its class and its PropBank label, so it keeps both.
+        for number, role in enumerate(new.roles):
             if role is not None:
-                propbank[number] = each.propbank[number]
-                assumed |= {None} if verb_class is None else set()
-        verb_class = each.verb_class if None in assumed else verb_class
-        kept.append(
-            replace(each, verb_class=verb_class, propbank=propbank, roles=roles, assumed=assumed)
-        )
+                new.propbank[number] = each.propbank[number]
+                new.class_assumed = verb_class is None
+        if new.class_assumed:
+            new.verb_class = each.verb_class
+        kept.append(new)
     return kept
 
 
-def open_question(instance: Instance) -> Instance:
+def without_assumed(instance: Instance) -> Instance:
     """Without the PropBank labels that were only assumed."""
     labels = [None if n in instance.assumed else e for n, e in enumerate(instance.propbank)]
     return replace(instance, propbank=labels)
 
 
-def answered(instance: Instance, belief: Belief) -> Instance:
+def with_inferred(instance: Instance, belief: Belief) -> Instance:
     """With the PropBank labels that go with its roles in place of the assumed ones."""
-    labels = [
-        names[int(chances.argmax())] if number in instance.assumed else label
-        for number, (label, (names, chances)) in enumerate(
-            zip(instance.propbank, belief.propbank, strict=True)
-        )
-    ]
+    labels = list(instance.propbank)
+    for number in instance.assumed:
+        labels[number], _ = best(belief.propbank[number])
     return replace(instance, propbank=labels)
 
 
 def _groups(instance: Instance) -> Iterator[tuple[Hashable, str | None]]:
     """The class, then each filler's PropBank label and role, each with what it is a label of."""
     lemma = instance.usage.lemma
-    yield lemma, None if None in instance.assumed else instance.verb_class
+    yield lemma, None if instance.class_assumed else instance.verb_class
     for filler, label, role in zip(
         instance.usage.fillers, instance.propbank, instance.roles, strict=True
     ):

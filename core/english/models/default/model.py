@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ import numpy as np
 from thetamap.core.english.models import english_format
 from thetamap.core.english.models.default import lessons, networks
 from thetamap.core.english.models.default.scoring import (
-    NO_CLASS,
+    ROLE_ROWS,
     ROW_OF_LABEL,
     Conditionals,
     Scorer,
@@ -23,24 +22,23 @@ from thetamap.core.english.models.instances import (
     Belief,
     Distribution,
     Instance,
-    Sampling,
+    as_labels,
     labelled,
     role_labels,
 )
 from thetamap.core.learning.arrays import Floats
 from thetamap.core.learning.bayes.counts import ContextCounts
 from thetamap.core.learning.bayes.network import Network, NetworkExplanation
-from thetamap.core.learning.bayes.sampling import sample
-from thetamap.core.learning.linear.loglinear import Weights
+from thetamap.core.learning.bayes.sampling import Query, Sampling
+from thetamap.core.learning.linear.loglinear import CueWeights
 from thetamap.core.lexicon import verbnet
 
 FORMAT = english_format("English model")
-_LABEL_TO_ROW = np.eye(8)[ROW_OF_LABEL]
+_LABEL_TO_ROW = np.eye(ROLE_ROWS)[ROW_OF_LABEL]
 _RULED_OUT = 1e-12
 """The likelihood of a label that the class rules out. It is above zero, as people may give any."""
 _BATCH = 500
-_PARTS = "tables", "lessons"
-_TABLES, _WEIGHTS = ("classes", "propbank", "roles"), ("register", "class", "propbank", "role")
+_WEIGHTS = ("register", "class", "propbank", "role")
 
 
 class DefaultModel:
@@ -54,7 +52,11 @@ class DefaultModel:
         conditionals = self.scorer.conditionals(instances)
         beliefs = list(map(self._belief, instances, conditionals))
         if sampling:
-            self._resample(beliefs, instances, conditionals, sampling)
+            asked = list(map(self._query, instances, conditionals))
+            for belief, (network, _), rows in zip(beliefs, asked, sampling.run(asked), strict=True):
+                (belief.classes,) = _distributions(network, rows, "class")
+                belief.propbank = _distributions(network, rows, "propbank")
+                belief.roles = _distributions(network, rows, "role")
         return beliefs
 
     def explain(self, instance: Instance, shown: Mapping[int, int | None]) -> NetworkExplanation:
@@ -101,9 +103,8 @@ class DefaultModel:
 
     def _complete(self, instances: Sequence[Instance]) -> list[Instance]:
         """Where a person gave just a role, the PropBank label follows it."""
-        asked = [lessons.open_question(each) for each in instances if each.assumed - {None}]
-        beliefs = iter(self.infer(asked))
-        return [lessons.answered(e, next(beliefs)) if e.assumed - {None} else e for e in instances]
+        beliefs = iter(self.infer([lessons.without_assumed(e) for e in instances if e.assumed]))
+        return [lessons.with_inferred(e, next(beliefs)) if e.assumed else e for e in instances]
 
     def _belief(self, instance: Instance, found: Conditionals) -> Belief:
         classes = found.register @ found.classes
@@ -163,44 +164,22 @@ class DefaultModel:
                 evidence = given
         return network, evidence
 
-    def _resample(
-        self,
-        beliefs: list[Belief],
-        instances: Sequence[Instance],
-        conditionals: list[Conditionals],
-        sampling: Sampling,
-    ) -> None:
-        unrolled = [
-            self._network_with_evidence(instance, found, dict.fromkeys(range(len(instance.roles))))
-            for instance, found in zip(instances, conditionals, strict=True)
-        ]
-        queries = [(network, network.encode([evidence])[0]) for network, evidence in unrolled]
-        for belief, (network, _), rows in zip(
-            beliefs,
-            queries,
-            sample(queries, sampling.steps, sampling.seed, sampling.progress),
-            strict=True,
-        ):
-            by_kind: dict[str, list[Distribution]] = {"class": [], "propbank": [], "role": []}
-            for node, row in zip(network.nodes.values(), rows, strict=True):
-                by_kind.get(node.kind, []).append(
-                    ([s if s != NONE else NO_CLASS for s in node.states], row)
-                )
-            belief.classes, belief.propbank, belief.roles = (
-                by_kind["class"][0],
-                by_kind["propbank"],
-                by_kind["role"],
-            )
+    def _query(self, instance: Instance, found: Conditionals) -> Query:
+        """For the sampler: the network with every slot."""
+        slots: dict[int, int | None] = dict.fromkeys(range(len(instance.roles)))
+        network, evidence = self._network_with_evidence(instance, found, slots)
+        return network, network.encode([evidence])[0]
 
     def save(self, path: Path) -> None:
         data: dict[str, Any] = {"propbank": PROPBANK, "roles": role_labels()}
         arrays: dict[str, Any] = {}
-        for part, name in product(_PARTS, _TABLES):
-            counts: ContextCounts = getattr(getattr(self.scorer, part), name)
-            data[f"{name} {part}"] = "\n".join(counts.contexts)
-            arrays[f"{name} {part}"] = counts.matrix
+        for part, tables in ("tables", self.scorer.tables), ("lessons", self.scorer.lessons):
+            for name, counts in tables._asdict().items():
+                data[f"{name} {part}"] = "\n".join(counts.contexts)
+                arrays[f"{name} {part}"] = counts.matrix
         for name, weights in self.scorer.weights.items():
-            data[f"{name} cues"], arrays[f"{name} weights"] = "\n".join(weights.cues), weights.steps
+            data[f"{name} cues"] = "\n".join(weights.cues)
+            arrays[f"{name} weights"] = weights.table.steps
         FORMAT.write(path, data, arrays)
 
     @classmethod
@@ -209,27 +188,34 @@ class DefaultModel:
 
 
 @lru_cache(maxsize=1)
-def _read(path: Path, modified: int) -> tuple[Tables, dict[str, Weights], Tables]:
+def _read(path: Path, modified: int) -> tuple[Tables, dict[str, CueWeights], Tables]:
     """Never changed once read, so the window's engines share one copy."""
     with FORMAT.read(path) as (data, arrays):
         if (tuple(data["propbank"]), tuple(data["roles"])) != (PROPBANK, role_labels()):
             raise ValueError("other labels")
-        tables, taught = (
-            Tables(
-                *(
-                    ContextCounts(_lines(data[f"{n} {part}"]), arrays[f"{n} {part}"])
-                    for n in _TABLES
-                )
-            )
-            for part in _PARTS
-        )
-        weights = {n: Weights(_lines(data[f"{n} cues"]), arrays[f"{n} weights"]) for n in _WEIGHTS}
-        return tables, weights, taught
+
+        def tables(part: str) -> Tables:
+            names = (f"{name} {part}" for name in Tables._fields)
+            return Tables(*(ContextCounts(_lines(data[name]), arrays[name]) for name in names))
+
+        weights = {
+            name: CueWeights(_lines(data[f"{name} cues"]), arrays[f"{name} weights"])
+            for name in _WEIGHTS
+        }
+        return tables("tables"), weights, tables("lessons")
 
 
 def _lines(text: str) -> list[str]:
     """One long string loads several times faster than a list."""
     return text.split("\n") if text else []
+
+
+def _distributions(network: Network, posteriors: Sequence[Floats], kind: str) -> list[Distribution]:
+    return [
+        (as_labels(node.states), row)
+        for node, row in zip(network.nodes.values(), posteriors, strict=True)
+        if node.kind == kind
+    ]
 
 
 def _likelihoods(given: Sequence[str | None], labels: Sequence[str]) -> Floats:

@@ -9,7 +9,6 @@ import numpy as np
 from thetamap.core.english.models.default import cues
 from thetamap.core.english.models.default.cues import REGISTERS
 from thetamap.core.english.models.default.scoring import (
-    NO_CLASS,
     ROW_OF_LABEL,
     Conditionals,
     Scorer,
@@ -20,6 +19,7 @@ from thetamap.core.english.slots.usage import Usage
 from thetamap.core.learning.arrays import Floats
 from thetamap.core.learning.bayes.network import Network, Node
 from thetamap.core.learning.reasons import Reason
+from thetamap.core.records import NO_LABEL
 
 REGISTER, FRAME, CLASS = "Register", "Frame", "Class"
 _SEEN = ("seen", "not seen")
@@ -66,7 +66,7 @@ def verb_network(scorer: Scorer, lemma: str) -> Network:
     frames = _commonest(scorer.tables.seen_frames(lemma)) or [VerbPattern(lemma, "1", "ARG1 ARG2")]
     senses = {clause.sense for clause in frames}
     classes = sorted({each for sense in senses for each in scorer.classes_of(lemma, sense)})
-    builder = _Builder(scorer, frames[0], tuple(classes) or (NO_CLASS,))
+    builder = _Builder(scorer, frames[0], tuple(classes) or (NO_LABEL,))
     seen = scorer.tables.seen_slots(lemma)
     own = sorted(slot for slot in seen if slot.startswith("ARG") and "?" not in slot)
     prepositions = _commonest({slot: count for slot, count in seen.items() if "_p" in slot})
@@ -113,13 +113,12 @@ class _Builder:
         self.clauses = list(dict.fromkeys((clause, *_commonest(seen))))
         frames = tuple(f"{each.sense}: {each.valency or 'no slots'}" for each in self.clauses)
         self.class_table = np.stack([scorer.class_table(c, classes) for c in self.clauses], axis=1)
-        tables = [scorer.role_table(lemma, each)[None] for each in classes]
-        if usage and usage.fillers:
-            tables = [
-                scorer.with_role_decisions(usage, each, table.repeat(len(usage.fillers), 0))
-                for each, table in zip(classes, tables, strict=True)
-            ]
-        roles = np.stack(tables, axis=1)[:, :, ROW_OF_LABEL]
+        fillers = len(usage.fillers) if usage else 0
+        roles = np.array([[scorer.role_table(lemma, each) for each in classes]] * (fillers or 1))
+        if usage and fillers:
+            for option, class_id in enumerate(classes):
+                scorer.add_role_decisions(usage, class_id, roles[:, option])
+        roles = roles[:, :, ROW_OF_LABEL]
         self.role_columns = np.flatnonzero(roles.any(axis=(0, 1, 2)))
         self.role_tables = roles[..., self.role_columns]
         """By filler, class, PropBank label and role."""

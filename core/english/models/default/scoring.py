@@ -13,7 +13,7 @@ import numpy as np
 
 from thetamap.core.english.models.default import cues, slot_cues
 from thetamap.core.english.models.default.cues import REGISTERS, ClassOptions
-from thetamap.core.english.models.default.lessons import role_context, slot_contexts, tally
+from thetamap.core.english.models.default.lessons import role_context, tally, use_contexts
 from thetamap.core.english.models.default.tables import (
     SlotContext,
     Tables,
@@ -24,17 +24,18 @@ from thetamap.core.english.models.instances import PLACE_AND_MANNER, PROPBANK, I
 from thetamap.core.english.slots.usage import Usage
 from thetamap.core.learning.arrays import Floats, softmax
 from thetamap.core.learning.bayes.counts import posterior_mean
-from thetamap.core.learning.linear.loglinear import Weights
+from thetamap.core.learning.linear.loglinear import CueWeights
 from thetamap.core.records import NO_LABEL
 from thetamap.core.schemes.propbank import NUMBERED
 
-NO_CLASS = NO_LABEL
-"""The one state of the class node of a verb that has no class."""
-_ROWS = {label: row for row, label in enumerate(NUMBERED)} | dict.fromkeys(PLACE_AND_MANNER, 6)
-_ROWS["ARGM-PRR"] = _ROWS["ARG1"]
-ROW_OF_LABEL = np.array([_ROWS.get(label, 7) for label in PROPBANK])
-"""The ARGM labels share two rows of a role table: those that a frame may name, and the rest.
-A light verb's noun, ARGM-PRR, has the role of an object."""
+_PLACE_ROW, _OTHER_ROW, ROLE_ROWS = len(NUMBERED), len(NUMBERED) + 1, len(NUMBERED) + 2
+"""A role table has a row for each numbered label. The ARGMs share two more: one for place and
+manner, which a frame may name, and one for the rest."""
+_ROWS = {label: row for row, label in enumerate(NUMBERED)}
+_ROWS |= dict.fromkeys(PLACE_AND_MANNER, _PLACE_ROW)
+_ROWS["ARGM-PRR"] = _ROWS["ARG1"]  # A light verb's noun has the role of an object.
+ROW_OF_LABEL = np.array([_ROWS.get(label, _OTHER_ROW) for label in PROPBANK])
+
 _FRAME_ROLE = 0.75
 """The chance that an ARGM of place or manner has the role that a fitting frame gives it.
 SemLink never gives an ARGM a role, so this cannot be learned."""
@@ -67,7 +68,7 @@ class Scorer:
     """The tables and the weights, and what they say of a batch of verbs."""
 
     def __init__(
-        self, tables: Tables, weights: dict[str, Weights], lessons: Tables | None = None
+        self, tables: Tables, weights: dict[str, CueWeights], lessons: Tables | None = None
     ) -> None:
         """`lessons` are people's decisions. They count in either register."""
         self.tables, self.weights = tables, weights
@@ -117,7 +118,7 @@ class Scorer:
         classes = self.classes_of(instance.usage.lemma, instance.usage.sense)
         if instance.verb_class is not None and instance.verb_class not in classes:
             classes = (*classes, instance.verb_class)
-        return ClassOptions.of(instance.usage, classes or (NO_CLASS,))
+        return ClassOptions.of(instance.usage, classes or (NO_LABEL,))
 
     def frames(self, lemma: str) -> dict[VerbPattern, float]:
         if lemma not in self._frames:
@@ -157,7 +158,9 @@ class Scorer:
 
     def role_table(self, lemma: str, class_id: str) -> Floats:
         """By `ROW_OF_LABEL` and role."""
-        return self._with_lessons(lemma, class_id, self._counted_roles(lemma, class_id))
+        roles = self._counted_roles(lemma, class_id).copy()
+        self._add_lessons(lemma, class_id, roles)
+        return roles
 
     def conditionals(self, instances: Sequence[Instance]) -> list[Conditionals]:
         if not instances:
@@ -166,12 +169,12 @@ class Scorer:
         registers = softmax(
             self.weights["register"].sums([cues.register_cues(o.usage) for o in batch])
         )
-        classes = self.class_conditionals(batch)
+        classes = self._class_conditionals(batch)
         propbank = self._propbank_conditionals(batch, registers, classes)
         roles = self._role_conditionals(batch, registers[:, _EVERYDAY].tolist())
         return list(map(Conditionals, batch, registers, classes, propbank, roles))
 
-    def class_conditionals(self, batch: Sequence[ClassOptions]) -> list[Floats]:
+    def _class_conditionals(self, batch: Sequence[ClassOptions]) -> list[Floats]:
         groups = [
             group
             for options in batch
@@ -215,7 +218,7 @@ class Scorer:
         for at, options in enumerate(batch):
             for lessons in self.lessons_on(options.usage.lemma):
                 found[at] = posterior_mean(
-                    found[at], lessons.propbank[slot_contexts(options.usage)], 1
+                    found[at], lessons.propbank[use_contexts(options.usage)], 1
                 )
         return found
 
@@ -234,35 +237,30 @@ class Scorer:
                     role = options.sure_role(option, number)
                     named.append(labels.index(role or NO_LABEL))
                     trust.append(_FRAME_TRUST * share if role else 0.0)
-        rows = np.array(tables).reshape(-1, 8, len(labels))
+        rows = np.array(tables).reshape(-1, ROLE_ROWS, len(labels))
         by_frame, trusted = np.eye(len(labels))[named], np.array(trust)[:, None]
-        numbered = rows[:, :6] * np.exp(self.weights["role"].sums(groups))[:, None]
+        numbered = rows[:, :_PLACE_ROW] * np.exp(self.weights["role"].sums(groups))[:, None]
         numbered *= ((1 - trusted) / numbered.sum(axis=-1))[..., None]
-        rows[:, :6] = numbered + (trusted * by_frame)[:, None]
-        rows[:, 6] = (1 - _FRAME_ROLE) * rows[:, 7] + _FRAME_ROLE * by_frame
+        rows[:, :_PLACE_ROW] = numbered + (trusted * by_frame)[:, None]
+        rows[:, _PLACE_ROW] = (1 - _FRAME_ROLE) * rows[:, _OTHER_ROW] + _FRAME_ROLE * by_frame
         parts = np.split(rows, np.cumsum([slots * options for slots, options in shapes])[:-1])
         found = [
-            part.reshape(*shape, 8, len(labels)) for part, shape in zip(parts, shapes, strict=True)
+            part.reshape(*shape, ROLE_ROWS, len(labels))
+            for part, shape in zip(parts, shapes, strict=True)
         ]
         for (usage, classes, *_), own_rows in zip(batch, found, strict=True):
             for option, class_id in enumerate(classes if self.lessons_on(usage.lemma) else ()):
-                taught = self._with_lessons(usage.lemma, class_id, own_rows[:, option])
-                own_rows[:, option] = self.with_role_decisions(usage, class_id, taught)
+                self._add_lessons(usage.lemma, class_id, own_rows[:, option])
+                self.add_role_decisions(usage, class_id, own_rows[:, option])
         return found
 
-    def with_role_decisions(self, usage: Usage, class_id: str, roles: Floats) -> Floats:
-        """A role table for each filler, with what people decided in uses with the same slots."""
+    def add_role_decisions(self, usage: Usage, class_id: str, roles: Floats) -> None:
+        """To a role table for each filler, add what people decided in uses with the same slots."""
+        numbered = roles[:, :_PLACE_ROW]
         for lessons in self.lessons_on(usage.lemma):
-            counts = lessons.roles[
-                [
-                    role_context(s, class_id, label)
-                    for s in slot_contexts(usage)
-                    for label in NUMBERED
-                ]
-            ]
-            numbered = posterior_mean(roles[:, :6], counts.reshape(roles[:, :6].shape), 1)
-            roles = np.concatenate([numbered, roles[:, 6:]], axis=1)
-        return roles
+            contexts = [role_context(s, class_id, n) for s in use_contexts(usage) for n in NUMBERED]
+            counts = lessons.roles[contexts].reshape(numbered.shape)
+            numbered[:] = posterior_mean(numbered, counts, 1)
 
     def _counted_roles(self, lemma: str, class_id: str) -> Floats:
         if (lemma, class_id) not in self._role_tables:
@@ -273,8 +271,7 @@ class Scorer:
             self._role_tables[lemma, class_id] = np.vstack([numbered, place, none])
         return self._role_tables[lemma, class_id]
 
-    def _with_lessons(self, lemma: str, class_id: str, roles: Floats) -> Floats:
+    def _add_lessons(self, lemma: str, class_id: str, roles: Floats) -> None:
+        numbered = roles[..., :_PLACE_ROW, :]
         for lessons in self.lessons_on(lemma):
-            numbered = lessons.role_table(lemma, class_id, roles[..., :6, :])
-            roles = np.concatenate([numbered, roles[..., 6:, :]], axis=-2)
-        return roles
+            numbered[:] = lessons.role_table(lemma, class_id, numbered)

@@ -19,7 +19,7 @@ def propbank_cues(options: ClassOptions, familiar: bool) -> list[list[str]]:
     verb, name, valency = usage.lemma, usage.name, usage.valency
     prior, _ = lexical_prior(verb, usage.sense, options.classes)
     likeliest = min(range(len(prior)), key=lambda option: options.fits[option].cost - prior[option])
-    top = verbnet.load().lineage(options.classes[likeliest])[-1]
+    top = verbnet.load().top_class(options.classes[likeliest])
     order = sorted(usage.fillers, key=lambda filler: filler.distance)
     groups = []
     for number, filler in enumerate(usage.fillers):
@@ -87,7 +87,7 @@ def propbank_cues(options: ClassOptions, familiar: bool) -> list[list[str]]:
 
 def frame_labels(options: ClassOptions, option: int) -> list[str]:
     """For each filler, the PropBank label that goes with its role in a class's best frame."""
-    top = verbnet.load().lineage(options.classes[option])[-1]
+    top = verbnet.load().top_class(options.classes[option])
     roles = (options.sure_role(option, number) for number in range(len(options.places)))
     return [_mapped_label(options.usage.lemma, top, role) for role in roles]
 

@@ -5,7 +5,6 @@ for its verbs. So each table exists for any verb, class or feature, seen or not.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +14,7 @@ from thetamap.core.english.slots.usage import Usage
 from thetamap.core.learning.arrays import Floats
 from thetamap.core.learning.bayes.counts import ContextCounts, posterior_mean
 from thetamap.core.lexicon import verbnet
+from thetamap.core.records import NO_LABEL
 from thetamap.core.schemes.propbank import NUMBERED
 
 _STRENGTH = 4.0
@@ -43,8 +43,7 @@ def slot_contexts_of(usage: Usage) -> list[SlotContext]:
     return [(clause, each.slot + "?" * bool(each.path), each.feature) for each in usage.fillers]
 
 
-@dataclass(frozen=True)
-class Tables:
+class Tables(NamedTuple):
     classes: ContextCounts
     propbank: ContextCounts
     roles: ContextCounts
@@ -58,7 +57,7 @@ class Tables:
     ) -> "Tables":
         """`shares` spreads each instance over the classes that it may have."""
         shares = shares or (
-            {e.verb_class: 1} if e.verb_class and None not in e.assumed else {} for e in instances
+            {e.verb_class: 1} if e.verb_class and not e.class_assumed else {} for e in instances
         )
         weighed = list(zip(instances, weights or [1] * len(instances), strict=True))
         classes = (
@@ -74,18 +73,10 @@ class Tables:
         )
 
     def without(self, part: "Tables") -> "Tables":
-        return Tables(
-            self.classes.without(part.classes),
-            self.propbank.without(part.propbank),
-            self.roles.without(part.roles),
-        )
+        return Tables(*map(ContextCounts.without, self, part))
 
     def plus(self, more: "Tables") -> "Tables":
-        return Tables(
-            self.classes.plus(more.classes),
-            self.propbank.plus(more.propbank),
-            self.roles.plus(more.roles),
-        )
+        return Tables(*map(ContextCounts.plus, self, more))
 
     def class_table(self, prior: Floats, clause: VerbPattern, classes: Sequence[str]) -> Floats:
         counts = self.classes[[c + each for c in _class_contexts(clause) for each in classes]]
@@ -103,21 +94,17 @@ class Tables:
 
     def role_table(self, lemma: str, class_id: str, prior: Floats | None = None) -> Floats:
         """A row for each numbered PropBank label. Only the class's own roles have a chance."""
-        lexicon = verbnet.load()
-        known = lexicon.classes.get(class_id)
-        top = lexicon.lineage(class_id)[-1]
+        top = verbnet.load().top_class(class_id)
 
         def counted(verb: str, group: str) -> Floats:
             return self.roles[[f"{verb}\t{group}\t{label}" for label in NUMBERED]]
 
         if prior is None:
-            own = np.array(
-                [not role or role in (known.roles if known else ()) for role in role_labels()]
-            )
+            own = np.isin(role_labels(), (*verbnet.load().roles_of(class_id), NO_LABEL))
             general = posterior_mean(own / own.sum(), counted(_ANY, _ANY) * own, 100)
-            prior = posterior_mean(
-                general, _damped(counted(_ANY, top) + _mapped(_ANY, top)) * own, 1
-            )
+            # A class's counts come mostly from one or two verbs, so they say less than they seem.
+            damped = np.sqrt(counted(_ANY, top) + _mapped(_ANY, top))
+            prior = posterior_mean(general, damped * own, 1)
             prior = posterior_mean(prior, _mapped(lemma, top) * own, 1)
         return posterior_mean(prior, counted(lemma, class_id), 1)
 
@@ -180,17 +167,11 @@ def _role_entries(weighed: Iterable[tuple[Instance, float]]) -> Iterator[tuple[s
     for each, weight in weighed:
         if not each.verb_class:
             continue
-        top = verbnet.load().lineage(each.verb_class)[-1]
+        top = verbnet.load().top_class(each.verb_class)
         for label, role in zip(each.propbank, each.roles, strict=True):
             if label in NUMBERED and role in labels:
                 for verb, group in ((_ANY, _ANY), (_ANY, top), (each.usage.lemma, each.verb_class)):
                     yield f"{verb}\t{group}\t{label}", labels.index(role), weight
-
-
-def _damped(counts: Floats) -> Floats:
-    """A class's counts come mostly from one or two verbs, so they say less than they seem to."""
-    damped: Floats = np.sqrt(counts)
-    return damped
 
 
 def _mapped(lemma: str, top: str) -> Floats:

@@ -11,12 +11,12 @@ import numpy as np
 
 from thetamap.core.english.models import english_format
 from thetamap.core.english.models.default import cues
-from thetamap.core.english.models.instances import NONE, Belief, Distribution, Instance, Sampling
+from thetamap.core.english.models.instances import NONE, Belief, Distribution, Instance
 from thetamap.core.english.models.published.rows import CLASS, NULL, NetworkDesign, Row, rows_of
 from thetamap.core.english.models.published.verb import LearnedVerb, collect
 from thetamap.core.learning.arrays import Floats
 from thetamap.core.learning.bayes.network import Network, NetworkExplanation
-from thetamap.core.learning.bayes.sampling import Query, sample
+from thetamap.core.learning.bayes.sampling import Query, Sampling
 from thetamap.core.learning.reasons import Reason
 from thetamap.core.progress import Progress, silent
 from thetamap.core.records import NO_LABEL
@@ -217,7 +217,7 @@ def _posteriors(
                 list, zip(*map(beliefs.marginal, range(len(network.nodes))), strict=True)
             )
     if sampling:
-        answers = sample(queries, sampling.steps, sampling.seed, sampling.progress)
+        answers = sampling.run(queries)
     named: list[dict[str, Distribution]] = [
         {
             name: (node.states, row)

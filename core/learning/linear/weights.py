@@ -1,11 +1,33 @@
-"""What both linear learners do with their features and their weights."""
+"""What every linear model is: a table of weights, and the sum of those of an example's features."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from thetamap.core.learning.arrays import Floats, Integers
+
+UNKNOWN = 0
+"""The row of a feature that training did not keep. Its weights are zero."""
+
+
+@dataclass(frozen=True)
+class Weights:
+    """A row for each feature and a column for each outcome, in whole multiples of `step`."""
+
+    steps: NDArray[np.int16]
+    step: float
+
+    def sums(self, rows: Integers, starts: Integers) -> Floats:
+        """The scores of each example, whose features are a run of `rows`. No run is empty.
+
+        >>> table = Weights(np.array([[0, 0], [1, 2], [4, 0]], np.int16), 0.5)
+        >>> table.sums(np.array([1, 2, UNKNOWN]), starts=np.array([0, 2])).tolist()
+        [[2.5, 1.0], [0.0, 0.0]]
+        """
+        sums: Floats = np.add.reduceat(self.steps.take(rows, 0), starts, dtype=np.int32) * self.step
+        return sums
 
 
 def design_matrix(
