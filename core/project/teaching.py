@@ -63,8 +63,7 @@ class Teacher:
     def missing_model(self) -> Path | None:
         """While it is missing, suggestions stay as they are: no other model stands in for it."""
         with self._database.reading() as db:
-            model = model_of(db)
-        return model if model and not model.is_file() else None
+            return _missing_model(db)
 
     def use(self, engine: Engine | None) -> None:
         """The last one is left as it came, since it may go on to serve another project."""
@@ -106,8 +105,12 @@ class Teacher:
                 cause = "its sentences were replaced while they were being read: try again"
                 raise ProjectError(cause, self._database.path)
             for number in numbers:
-                shown = scalar(db, _UNLESS_STALE, number)
-                found.append((unpack(shown), None) if shown else sentences.edited(db, number))
+                if shown := scalar(db, _UNLESS_STALE, number):
+                    found.append((unpack(shown), None))
+                elif _missing_model(db):
+                    found.append((sentences.shown(db, number), None))
+                else:
+                    found.append(sentences.edited(db, number))
         return [
             sentence if last_edit is None else self.refreshed(sentence, bool(last_edit), readings)
             for sentence, last_edit in found
@@ -201,6 +204,11 @@ class Teacher:
 def model_of(db: Connection) -> Path | None:
     name = meta.get(db, "model")
     return Path(name) if name else None
+
+
+def _missing_model(db: Connection) -> Path | None:
+    model = model_of(db)
+    return model if model and not model.is_file() else None
 
 
 def model_value(settings: Settings | None) -> str | None:

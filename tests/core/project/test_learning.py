@@ -1,10 +1,14 @@
 """Projects with the real engine and the shipped models."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 
 from thetamap.core import formats
+from thetamap.core.files import resource
 from thetamap.core.pipeline.engine import Engine
-from thetamap.core.project import Place, edits, read
+from thetamap.core.project import Place, Project, edits, read, save
 from thetamap.core.project.relabelling import updating
 from thetamap.core.project.search import simulation
 from thetamap.core.records import AnnotatedSpan, Proposition, replace
@@ -149,3 +153,15 @@ def test_parsing_again_keeps_a_treebank_s_reading(open_project, labelled):
     for _ in range(2):
         updating.reparse(project, Settings(threads=1))
     assert [parse.source for parse in project.sentence(0).parses] == ["builtin", "profile"]
+
+
+def test_without_its_model_a_project_keeps_the_suggestions_that_it_had(labelled, edit, tmp_path):
+    model = Path(shutil.copy(resource("english.model"), tmp_path))
+    save(labelled, path := tmp_path / "own.thetamap", Settings(model))
+    with Project.open(path) as project:
+        edit(project, "set_label", (1, 0), "class", "split-23.2")
+        project.refresh()
+        taught = project.sentence(6)
+        model.unlink()
+        edit(project, "set_status", (0, 0), "accepted")
+        assert project.sentence(6) == taught != labelled[6]
