@@ -37,10 +37,10 @@ def make_row(project: Project, results: Results, at: int) -> TableRow[int]:
 
 def _row(project: Project, results: Results, at: int) -> TableRow[int]:
     place = results.place(at)
-    if place.sentence >= len(project):  # Until the window notices that the project has shrunk.
-        return TableRow(at, ())
-    if results.kind == "all":
-        return TableRow(at, _sentence_cells(*project.rows_of([place.sentence])))
+    if results.kind == "all" and (rows := project.rows_of([place.sentence])):
+        return TableRow(at, _sentence_cells(*rows))
+    if results.kind == "all" or place.sentence >= len(project):
+        return TableRow(at, ())  # Until the window notices that the project has shrunk.
     (line,) = search.concordance(project, [place], results.query, fresh=False)
     before, after = without_markup(line.left)[-90:], without_markup(line.right)[:90]
     labels, status, certainty = tuple(_labels(line)), line.status, line.certainty
