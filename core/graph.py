@@ -22,13 +22,13 @@ STRING = r'(?<!\\)"(?>[^"\\]*+(?:\\.[^"\\]*+)*)"'
 _CONSTANT = r'(?<![^\s:])"(?>[^"\\]*+(?:(?:\\.|"(?![\s\]]))[^"\\]*+)*)"'
 _LINK = r"<(?:(-?\d+):(-?\d+)|[-\d#@ ]*)>"
 _HEAD = re.compile(
-    rf"\s*\[\s*(?:<[-\d:#@ ]*>\s*)?(?:{STRING}\s*)?(?:L?TOP\s*:\s*(\w+)\s*)?"
-    r"(?:INDEX\s*:\s*(\w+)\s*(?:\[([^\]]*)\]\s*)?)?RELS\s*:\s*<",
+    rf"\s*\[\s*(?:<[-\d:#@ ]*>\s*)?(?:{STRING}\s*)?(?:L?TOP\s*:\s*([\w-]+)\s*)?"
+    r"(?:INDEX\s*:\s*([\w-]+)\s*(?:\[([^\]]*)\]\s*)?)?RELS\s*:\s*<",
     re.IGNORECASE,
 )
 # An unknown word may have a no-break space in it, and so may its predicate.
 _EP = re.compile(
-    rf"\s*\[\s*({STRING}|(?a:\S)+?)\s*(?:{_LINK}\s*)?(?:{STRING}\s*)?\b(?i:LBL)\s*:\s*(\w+)"
+    rf"\s*\[\s*({STRING}|(?a:\S)+?)\s*(?:{_LINK}\s*)?(?:{STRING}\s*)?\b(?i:LBL)\s*:\s*([\w-]+)"
     rf'((?>[^\]\["]*+(?:(?:\[[^\]\[]*+\]|{_CONSTANT})[^\]\["]*+)*))\]'
 )
 _ARGUMENT = re.compile(rf"(?<![\w-])([\w-]++)\s*:\s*({_CONSTANT}|[^\s\[]+)(?:\s*\[([^\]]*)\])?")

@@ -253,6 +253,6 @@ class Sentence(Record, frozen=True):
     annotation: tuple[Proposition, ...] = ()
     error: str | None = None
     unread: Syntax | None = None
-    """The lines of a treebank's sentence that has an `error`, so that they can be written back."""
+    """What a column format had and no parse holds, so that it can be written back."""
     metadata: tuple[tuple[str, str], ...] = ()
     """The other cells of its row in a table of sentences, under their columns' names."""

@@ -10,7 +10,7 @@ from thetamap.core.errors import InputError
 
 @click.command()
 @click.argument("verb")
-@output_option("A .bif, .xmlbif, .net, .svg, .pdf or .png.")
+@output_option("A .bif, .xmlbif, .bifxml, .net, .svg, .pdf or .png.")
 @click.option("--text", metavar="SENTENCE", help="The network that labels the verb in this text.")
 @MODEL
 def network(verb: str, output: Path, text: str | None, model: Path | None) -> None:

@@ -6,14 +6,18 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
+
 from thetamap.core.errors import InputError
 from thetamap.core.files import replacing
-from thetamap.core.learning.bayes.network import Network
+from thetamap.core.learning.arrays import Floats
+from thetamap.core.learning.bayes.network import Network, Node
 
 PICTURES = (".svg", ".pdf", ".png")
 _WRITERS = {
     ".bif": "BIFWriter",
     ".xmlbif": "XMLBIFWriter",
+    ".bifxml": "XMLBIFWriter",
     ".xml": "XMLBIFWriter",
     ".net": "NETWriter",
 }
@@ -35,9 +39,29 @@ def save(
         else:
             from pgmpy import readwrite
 
-            model = with_plain_names(network).to_pgmpy()
+            model = with_plain_names(_with_two_states(network)).to_pgmpy()
             model.name = _identifiers([network.name])[0]
-            scratch.write_text(str(getattr(readwrite, _WRITERS[extension])(model)), "utf-8")
+            writer = getattr(readwrite, _WRITERS[extension])(model)
+            if extension == ".net":  # pgmpy would round to eight places, and so rule states out.
+                writer.net_cpd = lambda name: _bracketed(np.moveaxis(writer.tables[name], 0, -1))
+            scratch.write_text(str(writer), "utf-8")
+
+
+def _bracketed(table: Floats) -> str:
+    if table.ndim == 1:
+        return f"({' '.join(np.format_float_positional(each, trim='0') for each in table)})"
+    return "({})".format("\n".join(map(_bracketed, table)))
+
+
+def _with_two_states(network: Network) -> Network:
+    """pyAgrum refuses a node that has one state, so it gets a second that never occurs."""
+
+    def padded(node: Node) -> Node:
+        *given, own = ((0, int(size == 1)) for size in node.table.shape)
+        table = np.pad(np.pad(node.table, [*given, (0, 0)], "edge"), [*[(0, 0)] * len(given), own])
+        return replace(node, states=node.states + ("never",) * own[1], table=table)
+
+    return Network(network.name, map(padded, network.nodes.values()))
 
 
 def with_plain_names(network: Network) -> Network:

@@ -1,4 +1,4 @@
-"""Reading and writing corpora. One table maps a file to its format.
+"""Reading and writing corpora. The table in `known` maps a file to its format.
 
 A format's module has ``read(path, options)``, which yields sentences, or
 ``write(sentences, stream)``, or both. Modules are imported when they are first needed.
@@ -17,8 +17,26 @@ from typing import IO, Any
 
 from thetamap.core.errors import InputError
 from thetamap.core.files import STDIN, beginning, is_project, open_text, replacing
+from thetamap.core.formats.known import FORMATS, PROFILE, TEXT, WRITTEN, Format
 from thetamap.core.records import Language, Sentence, replace
 from thetamap.core.schemes import Layer
+
+__all__ = [
+    "FORMATS",
+    "TEXT",
+    "WRITTEN",
+    "Format",
+    "Inputs",
+    "ReadOptions",
+    "find_inputs",
+    "input_format",
+    "is_input_of",
+    "is_profile",
+    "output_format",
+    "read",
+    "write",
+    "write_stream",
+]
 
 
 @dataclass(frozen=True)
@@ -29,143 +47,6 @@ class ReadOptions:
     """For text and treebanks. Without it, each document's words tell."""
 
 
-@dataclass(frozen=True)
-class Format:
-    name: str
-    module: str
-    extensions: tuple[str, ...] = ()
-    signature: str | None = None
-    """A pattern that finds the format in a file's first lines, whatever its extension."""
-    writes: bool = False
-    encoding: str = "utf-8"
-    """Of files that it writes."""
-    own_mark: str | None = None
-    """A pattern that finds, in a file's first lines, that thetamap has written its labels."""
-    names_documents: bool = False
-    """Whether what thetamap writes says which document each sentence is from."""
-    is_binary: bool = False
-    """Then its extension alone tells it, and its module's ``write`` takes a stream of bytes."""
-
-
-_TABLE = r"(?im)^.{0,500}?\bkey\b.{0,500}\b(?:exported|role_source)\b"
-PROFILE = Format("[incr tsdb()] profile", "mrs.profile")
-TEXT = Format("plain text", "text.plain", (".txt", ".text"))
-FORMATS = (
-    PROFILE,
-    Format(
-        "ACE output", "mrs.ace", (".ace",), r"\A(?:\s*(?:NOTE|WARNING): .*\n)*\s*(?:SENT|SKIP): "
-    ),
-    Format(
-        "SimpleMRS",
-        "mrs.enriched",
-        (".mrs", ".simplemrs"),
-        r"(?i)\A(?:\s*(?:#|;|NOTE: ).*\n)*"
-        r'\s*\[\s*(?:<[^>]*>\s*)?(?:".*"\s*)?(?:L?TOP|INDEX|RELS)\s*:',
-        True,
-        own_mark=r"\[ verbnet_class<",
-    ),
-    Format(
-        "MRS or DMRS in JSON",
-        "mrs.mrs_json",
-        (".json",),
-        r'\A\s*(?:\[\s*\{|\{(?!.*"parses"))(?s:.*?)"(?:relations|nodes|results|parses)"\s*:',
-    ),
-    Format(
-        "MRS, DMRS or Robust MRS in XML",
-        "mrs.mrs_xml",
-        (".mrx", ".dmrx", ".rmrs"),
-        r"(?i)\A(?=\s*<)(?s:.*?)<[dr]?mrs(?:-list)?[\s>]",
-    ),
-    Format(
-        "SimpleDMRS or DMRS in PENMAN",
-        "mrs.dmrs_text",
-        (".dmrs", ".penman"),
-        r"\A(?:\s*#.*\n)*\s*(?:dmrs(?: \S+)?\s*\{|\(\w+ / \S+\s+:(?:lnk|carg|cvarsort) )",
-    ),
-    Format(
-        "JSON Lines",
-        "jsonl",
-        (".jsonl", ".ndjson"),
-        r'\A\s*\{.*"(?:text|parses)"\s*:',
-        True,
-        own_mark=r'\A\{"id":.*,"language":"\w+","error":',
-        names_documents=True,
-    ),
-    Format(
-        "HTML",
-        "text.html",
-        (".html", ".htm", ".xhtml"),
-        r"(?i)\A(?>\s*(?:<\?xml[^>]*>|<!--(?s:.*?)-->))*\s*<(?:!doctype\s+)?html\b",
-    ),
-    Format(
-        "AnCora XML", "treebanks.ancora_xml", (".xml",), r"\A\s*<(?s:.*?)(?:article|sentence)[\s>]"
-    ),
-    Format(
-        "CoNLL-U",
-        "treebanks.conllu",
-        (".conllu",),
-        r"(?m)\A(?:\s*#.*\n)*\s*1(?:-\d+)?(?:(?:\t[^\t\n]*){5}\t(?:\d+|_)(?:\t[^\t\n]*){3}\t*"
-        r"|(?: +\S+){2} +[A-Z_]+(?: +\S+){2} +(?:\d+|_)(?: +\S+){3} *)$",
-        True,
-        own_mark="(?:ArgTem|VerbClass)Source=model",
-    ),
-    Format(
-        "CoNLL-2009",
-        "treebanks.conll2009",
-        (".conll09", ".conll2009"),
-        r"\A(?:\s*#.*\n)*\s*1(?:[ \t]+\S+){7}(?:[ \t]+(?:\d+|_)){2}(?:[ \t]+[a-zA-Z_]\S*){2}",
-        True,
-        own_mark="[Pp]redSource=",
-    ),
-    Format("CESS trees", "treebanks.cess", (".tbf",), r"\A\s*\(\s*\(\s*S[-.*\w]*\s+\((?![A-Z]{2})"),
-    Format(
-        "CoNLL-2012 columns",
-        "propbank.conll2012",
-        (".conll", ".conll12", ".gold_conll", ".v4_gold_conll"),
-        r"\A(?:\s*#.*\n)*\s*\S+[ \t]+\d+[ \t]+[01](?:[ \t]+\S+){2}[ \t]+\S*[-*]\S*(?:[ \t]+\S+){2}",
-        True,
-        own_mark="\n# source = model",
-        names_documents=True,
-    ),
-    Format(
-        "CSV",
-        "tables.table",
-        (".csv",),
-        r"\A.*\bkey,.*,role_source\b",
-        True,
-        "utf-8-sig",
-        _TABLE,
-        True,
-    ),
-    Format(
-        "TSV",
-        "tables.tsv",
-        (".tsv",),
-        r"\A.*\bkey\t.*\trole_source\b",
-        True,
-        "utf-8-sig",
-        _TABLE,
-        True,
-    ),
-    Format(
-        "Excel workbook",
-        "tables.workbook",
-        (".xlsx",),
-        writes=True,
-        own_mark=_TABLE,
-        names_documents=True,
-        is_binary=True,
-    ),
-    Format("Markdown", "text.markdown", (".md", ".markdown")),
-    Format("Word", "text.word", (".docx",), is_binary=True),
-    Format("PDF", "text.pdf", (".pdf",), is_binary=True),
-    TEXT,
-)
-WRITTEN = (
-    *(each for each in FORMATS if each.writes),
-    Format("LaTeX examples", "examples", (".tex",), writes=True),
-)
-"""`FORMATS` are those that can be read."""
 _MARKED_UP = [each for each in FORMATS if each.module in ("text.html", "text.markdown")]
 """They may quote any other format, so their extensions come before signatures."""
 _HIDDEN = (".", "~$")
@@ -259,7 +140,7 @@ def input_format(path: Path) -> Format | None:
         return PROFILE if is_profile(path) else None
     start, extension = beginning(path), Path(path.name.lower().removesuffix(".gz")).suffix
     named = next((each for each in FORMATS if extension in each.extensions), None)
-    if named and (named.is_binary or named in _MARKED_UP):
+    if named and (named.is_binary or named in _MARKED_UP or extension == ".ace"):
         return named
     for candidate in FORMATS:
         if candidate in _MARKED_UP and named not in (None, TEXT):
@@ -270,7 +151,7 @@ def input_format(path: Path) -> Format | None:
 
 
 def is_profile(path: Path) -> bool:
-    return (path / "relations").is_file()
+    return (path / "relations").is_file() or (path / "virtual").is_file()
 
 
 def find_inputs(paths: Iterable[str | PathLike[str]], output: Path | None = None) -> Inputs:
@@ -313,6 +194,8 @@ def _in_folder(folder: Path, skipped: dict[Path, str], output: Path | None) -> d
             skipped[path] = "not a corpus"
         elif is_project(path):
             skipped[path] = "a project"
+        elif (path / "virtual").is_file():
+            skipped[path] = "a virtual profile"
         elif chosen := input_format(path):
             found[path] = chosen
         else:
@@ -358,8 +241,12 @@ def _walk(folder: Path) -> Iterator[Path]:
 def _sentences(inputs: dict[str, tuple[Path, Format]], options: ReadOptions) -> Iterator[Sentence]:
     is_empty = True
     for name, (path, chosen) in inputs.items():
-        reader = import_module(f"{__name__}.{chosen.module}")
-        for position, sentence in enumerate(reader.read(path, options)):
+        found = import_module(f"{__name__}.{chosen.module}").read(path, options)
+        if chosen.module.startswith("mrs.") and options.language != "en":
+            from thetamap.core.formats.mrs.grammar import only_english
+
+            found = only_english(found, path)
+        for position, sentence in enumerate(found):
             is_empty = False
             if sentence.document:  # An export of ours, which knows where its sentences are from.
                 yield sentence

@@ -1,8 +1,10 @@
 """The ACE parser, for those who have it and a compiled grammar, as one long-lived process."""
 
+import os
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
@@ -11,17 +13,21 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
-from delphin import ace
 from delphin.exceptions import PyDelphinException
 
 from thetamap.core.errors import InputError, ThetamapError
 from thetamap.core.graph import STRING
-from thetamap.core.parsing import check_readings, refusal, wait_for
+from thetamap.core.parsing import MAX_TOKENS, check_readings, refusal, wait_for
 from thetamap.core.progress import Waiting
 from thetamap.core.records import Parse, Sentence, replace
 from thetamap.core.settings import Settings
 from thetamap.core.tokens import tokenize
+
+# On import it sets the whole process's locale, and fails if LANG names one that is not installed.
+with patch("locale.setlocale"):
+    from delphin import ace
 
 SOURCE = "ace"
 _OLDEST = (0, 9, 24)
@@ -29,6 +35,10 @@ _OLDEST = (0, 9, 24)
 _MAX_BYTES = 10_000
 """ACE reads a longer line as two sentences, which would shift every later answer."""
 _START_SECONDS = 120
+_LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
+"""ACE decodes its input as its locale says."""
+_EMPTY_LINE = re.compile("^\n")
+"""Not the end of the output, which is an empty string."""
 _BROKEN = (OSError, ValueError, AssertionError, subprocess.SubprocessError, PyDelphinException)
 """What pydelphin raises when ACE dies, or leaves its answer half written."""
 _SPAN = re.compile(rf"{STRING}|<(\d+):(\d+)>")
@@ -37,12 +47,20 @@ _SPAN = re.compile(rf"{STRING}|<(\d+):(\d+)>")
 class _Process(ace.ACEParser):  # type: ignore[misc]
     """pydelphin's process, plus what it lacks: UTF-8 in any locale, and a way to stop it."""
 
+    is_speechless = False
+
     def _open(self) -> None:
         if self.run_infos:  # pydelphin would start a dead ACE again, even one that we stopped.
             raise ace.ACEProcessError("ACE has ended")
         super()._open()
         for pipe in (self._p.stdin, self._p.stdout):
             pipe.reconfigure(encoding="utf-8", errors="replace")
+
+    def _result_lines(self, termini: object = None) -> Any:
+        """An answer ends with two empty lines. But what ACE cannot decode gets only one."""
+        lines = super()._result_lines([_EMPTY_LINE])
+        self.is_speechless = not lines and not self._p.stdin.closed  # pydelphin closes a dead one.
+        return lines and lines + super()._result_lines([_EMPTY_LINE])
 
     def is_ready(self) -> bool:
         """Wait for the note that ACE prints once it has loaded its grammar."""
@@ -134,6 +152,8 @@ class AceParser:
         if not response or "total" not in response:  # Every whole answer ends with its timings.
             cause = self._last_complaint()
             self.close()
+            if process.is_speechless:
+                return (), f"ACE could not read the sentence: is the locale {_LOCALE} installed?"
             return (), f"ACE stopped unexpectedly{cause}"
         parses = [
             Parse(
@@ -158,6 +178,7 @@ class AceParser:
         if self._process is None:
             options = {
                 "-n": self._readings,
+                "--max-words": 2 * MAX_TOKENS,  # It splits some words that we do not.
                 "--timeout": self._timeout,
                 "--max-chart-megabytes": self._megabytes * 4 // 5,
                 "--max-unpack-megabytes": self._megabytes,
@@ -165,7 +186,10 @@ class AceParser:
             arguments = [str(part) for option in options.items() for part in option]
             self._log = tempfile.TemporaryFile()  # noqa: SIM115 - lives as long as the process
             with suppress(*_BROKEN):
-                process = _Process(self._grammar, arguments, self._executable, stderr=self._log)
+                env = os.environ | {"LC_ALL": _LOCALE}
+                process = _Process(
+                    self._grammar, arguments, self._executable, env, stderr=self._log
+                )
                 self._process = process
                 if process.watch(process.is_ready, _START_SECONDS, self._waiting):
                     return process

@@ -2,13 +2,15 @@
 
 import dataclasses
 import gc
+import os
 import signal
+import sys
 import threading
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from itertools import chain, islice
-from typing import Any
+from pathlib import Path
 
 import msgspec
 
@@ -76,9 +78,10 @@ def _in_parallel(
     with ExitStack() as stack:
         stack.enter_context(_stopping_quietly())
         if scheduler:
-            stack.enter_context(_client(scheduler))
+            stack.enter_context(_cluster(scheduler))
             stack.enter_context(joblib.parallel_config(backend="dask"))
         else:
+            _provide_streams()
             # Ctrl-C reaches the workers too. This process stops them, without their tracebacks.
             ignoring_interrupts = {
                 "initializer": signal.signal,
@@ -116,7 +119,16 @@ def _stopping_quietly() -> Iterator[None]:
         threading.excepthook = usual
 
 
-def _client(address: str) -> Any:
+def _provide_streams() -> None:
+    """pythonw has none. loky flushes ours, and its workers would report their crashes on theirs."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115 - kept until the end
+            os.environ.setdefault("PYTHONFAULTHANDLER", "")
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[None]:
     try:
         from distributed import Client
     except ImportError:
@@ -124,9 +136,15 @@ def _client(address: str) -> Any:
             "a cluster needs dask: install thetamap with its cluster extra"
         ) from None
     try:
-        return Client(address, timeout=10)
+        client = Client(address, timeout=10)
     except (OSError, ValueError):
         raise ThetamapError(f"no dask scheduler answers at {address}") from None
+    with client:
+        try:
+            yield
+        except OSError as error:
+            cause = "has no workers" if isinstance(error, TimeoutError) else f"failed: {error}"
+            raise ThetamapError(f"the dask cluster at {address} {cause}") from None
 
 
 def _label_packed(packed: bytes, settings: Settings) -> bytes:

@@ -16,7 +16,7 @@ ENGLISH = (
     "She broke the vase with a hammer. Kim rose to leave, because Lee had not come. "
     "The man who sold us the boat said that it never leaked."
 )
-WRITTEN = [each.extensions[0] for each in formats.FORMATS if each.writes]
+WRITTEN = sorted({each.extensions[0] for each in formats.FORMATS if each.writes} - {".conllup"})
 UNFIT = {"en": (".conllu", ".conll09"), "es": (".mrs",), "ca": (".mrs",)}
 VALUES = {
     "en": {"class": ["hit-18.1", "say-37.7"], "propbank": ["ARG3", "ARGM-LOC"], "role": ["Goal"]},

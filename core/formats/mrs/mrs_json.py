@@ -40,8 +40,19 @@ def _decode(item: Any) -> Any:
     if isinstance(item, str):
         return simplemrs.decode(item)
     if "nodes" in item:
-        return dmrsjson.from_dict(item)
-    return mrsjson.from_dict({"top": None, **item})
+        return dmrsjson.from_dict({**item, "nodes": list(map(_spelled, item["nodes"]))})
+    return mrsjson.from_dict(
+        {"top": None, **item, "relations": list(map(_spelled, item.get("relations", ())))}
+    )
+
+
+def _spelled(predication: dict[str, Any]) -> dict[str, Any]:
+    """A predicate may be given in its parts."""
+    parts = predication["predicate"]
+    if not isinstance(parts, dict):
+        return predication
+    name = "_".join(["", parts["lemma"], parts["pos"], *filter(None, [parts.get("sense")])])
+    return {**predication, "predicate": name}
 
 
 def _answer(answer: dict[str, Any], place: str) -> Sentence:

@@ -25,6 +25,8 @@ def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
 
 def sentence_of(mrs: str, line: int) -> Sentence:
     """The record of one MRS, with the text that it quotes, if any."""
+    if "ref-ind" in mrs:  # The grammar's full name for the sort x.
+        mrs = re.sub(r"(?<=[\s:\[])ref-ind(?=\d|\s)", "x", mrs)
     try:
         read_mrs(mrs)
     except InputError as error:

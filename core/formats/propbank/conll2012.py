@@ -16,6 +16,7 @@ from thetamap.core.formats import ReadOptions
 from thetamap.core.formats.corpora.annotated import detokenise
 from thetamap.core.formats.keys import Key
 from thetamap.core.formats.propbank.conll2012_writer import write
+from thetamap.core.lexicon import verbnet
 from thetamap.core.records import (
     NO_LABEL,
     AnnotatedSpan,
@@ -26,14 +27,17 @@ from thetamap.core.records import (
     Span,
     replace,
 )
+from thetamap.core.syntax import Syntax, Token
 
-__all__ = ["read", "spans", "write"]
+__all__ = ["annotated", "read", "spans", "write"]
 
 MAX_WORDS = 2000
 
+Brackets = list[tuple[str, int, int]]
+
 _WORD, _TAG, _LEMMA, _ROLESET, _FIRST_PROPOSITION = 3, 4, 6, 7, 8
-_CELL = re.compile(r"((?:\([^()*]+)*)\*(\)*)")
-_VERB = re.compile(r"\([Vv][*=:(]")
+_CELL = re.compile(r"((?:\([^()*]+)*)(?:\*|(?<=[^)])(?=\)))(\)*)")
+_VERB = re.compile(r"\([Vv][*=:()]")
 _COMMENT = re.compile(r"#\s*(\w+)\s*=\s?(.*)")
 _MISSING = {"", "-", "_", "NF", "IN", "null", "None"}
 
@@ -43,19 +47,23 @@ def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
         if rows[0][_WORD] == "[WORD]":
             raise InputError("its words are masked, so it can only annotate a profile", path, line)
         try:
-            yield _sentence(comments, rows)
+            sentence = _sentence(comments, rows)
         except InputError as error:
-            text, _ = _detokenise(rows)
-            yield Sentence(comments.get("sent_id", ""), text, error=f"line {line}: {error}")
+            sentence = replace(annotated({}, rows, []), error=f"line {line}: {error}")
+            sentence = replace(sentence, id=comments.get("sent_id", ""))
+        try:
+            yield _with_class_names(sentence)
+        except InputError as error:
+            raise InputError(error.cause, path, line) from None
 
 
-def spans(column: Sequence[str]) -> list[tuple[str, int, int]]:
+def spans(column: Sequence[str]) -> Brackets:
     """Each label of a bracketed column with its first token and its end, in order of opening.
 
-    >>> spans(["(ARG0*", "*)", "(V*)", "*"])
+    >>> spans(["(ARG0*", "*)", "(V)", "*"])
     [('ARG0', 0, 2), ('V', 2, 3)]
     """
-    found: list[tuple[str, int, int]] = []
+    found: Brackets = []
     unclosed: list[int] = []
     for token, cell in enumerate(column):
         if cell == "*":
@@ -104,20 +112,44 @@ def _blocks(path: Path) -> Iterator[tuple[int, dict[str, str], list[list[str]]]]
 def _sentence(comments: dict[str, str], rows: list[list[str]]) -> Sentence:
     if len({len(row) for row in rows}) > 1:
         raise InputError("the lines of this sentence differ in their number of columns")
+    columns = list(zip(*rows, strict=True))[_FIRST_PROPOSITION:]
+    found = [spans(column) for column in columns if any(map(_VERB.search, column))]
+    return annotated(comments, rows, list(_with_own_verbs(found, rows)))
+
+
+def _with_own_verbs(columns: list[Brackets], rows: list[list[str]]) -> Iterator[Brackets]:
+    """Some files mark coordinated verbs in each other's columns. The nth has the nth verb."""
+    marked = sorted({each for column in columns for each in column if _VERB.match(f"({each[0]}*")})
+    verbs = sorted({first for _, first, _ in marked})
+    if len(verbs) != len(columns):  # A particle may be marked too, and it has no lemma.
+        verbs = [at for at in verbs if rows[at][_LEMMA] != "-"]
+    for number, column in enumerate(columns):
+        own = verbs[number] if len(verbs) == len(columns) else None
+        yield sorted(column, key=lambda each: not (each in marked and each[1] == own))
+
+
+def annotated(
+    comments: dict[str, str],
+    rows: list[list[str]],
+    columns: list[Brackets],
+    format: str = "",
+    lines: Sequence[str] = (),
+) -> Sentence:
+    """From the words' first eight cells, and each verb's `spans`. `lines` are kept."""
     try:
         given = json.loads(comments["text_json"]) if "text_json" in comments else None
         key = Key.parse(comments["key"].strip()) if "key" in comments else Key("", 0)
     except ValueError:
         raise InputError("the comments above this sentence are damaged") from None
     text, offsets = _locate(str(given or comments.get("text", "")), rows) or _detokenise(rows)
-    source = _source(comments.get("source", "gold").strip())
-    columns = list(zip(*rows, strict=True))[_FIRST_PROPOSITION:]
-    propositions = (
-        _proposition(column, rows, offsets, source)
-        for column in columns
-        if any(map(_VERB.search, column))
-    )
+    stated = comments.get("source", "gold").strip()
+    # In CoNLL-U, that comment may just as well name a book.
+    source = "gold" if format and stated not in get_args(Source) else _source(stated)
+    propositions = (_proposition(column, rows, offsets, source) for column in columns)
     language = comments.get("language", "").strip()
+    words = (
+        Token(e[_WORD], e[_LEMMA], e[_TAG], span) for e, span in zip(rows, offsets, strict=True)
+    )
     return Sentence(
         comments.get("sent_id", "").strip(),
         text,
@@ -125,18 +157,35 @@ def _sentence(comments: dict[str, str], rows: list[list[str]]) -> Sentence:
         key.document,
         key.position,
         annotation=tuple(filter(None, propositions)),
+        unread=Syntax(tuple(words), format=format, lines=tuple(lines)),
     )
 
 
+def _with_class_names(sentence: Sentence) -> Sentence:
+    """A class may be given by its number. One of VerbNet 3.4 is refused."""
+    if sentence.language != "en" or not any(each.verb_class for each in sentence.annotation):
+        return sentence
+    lexicon = verbnet.load()
+
+    def named(given: str | None) -> str | None:
+        if not given or (found := lexicon.find(given)):
+            return given and found
+        is_later = verbnet.number_of(given) in map(verbnet.number_of, lexicon.later_classes)
+        return lexicon.resolve(given) if is_later else given
+
+    renamed = (replace(each, verb_class=named(each.verb_class)) for each in sentence.annotation)
+    return replace(sentence, annotation=tuple(renamed))
+
+
 def _proposition(
-    column: Sequence[str], rows: list[list[str]], offsets: list[Span], default: Source
+    column: Brackets, rows: list[list[str]], offsets: list[Span], default: Source
 ) -> Proposition | None:
     verb: Proposition | None = None
     arguments: list[AnnotatedSpan] = []
-    for label, first, end in spans(column):
+    for label, first, end in column:
         left, _, right = label.partition("=")
         (written, source), (second, second_source) = _marked(left, default), _marked(right, default)
-        name = re.sub(r"\bA(?=\d|M-)", "ARG", (written or "").upper()).removesuffix("-DSP")
+        name = re.sub(r"\bA(?=\d|M\b|L\b)", "ARG", (written or "").upper()).removesuffix("-DSP")
         span = offsets[first][0], offsets[end - 1][1]
         if name == "V" and not verb:
             at = next((at for at in range(first, end) if rows[at][_LEMMA] != "-"), first)
@@ -144,7 +193,8 @@ def _proposition(
                 return None
             lemma = rows[at][_WORD].lower() if rows[at][_LEMMA] == "-" else rows[at][_LEMMA]
             sense = rows[at][_ROLESET]
-            roleset = None if sense in _MISSING else sense if "." in sense else f"{lemma}.{sense}"
+            is_missing = sense in _MISSING or sense.endswith(".XX")
+            roleset = None if is_missing else sense if "." in sense else f"{lemma}.{sense}"
             verb = Proposition(lemma, offsets[at], roleset, second, source=second_source)
         elif name not in ("V", "C-V") and not name.startswith(("R-", "LINK")):
             plain = name.removeprefix("C-")

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby, pairwise
 from typing import TextIO
 
@@ -14,24 +14,37 @@ _RESERVED = re.compile(r"[\s()*=:]")
 
 
 def write(sentences: Iterable[Sentence], stream: TextIO) -> None:
+    write_documents(sentences, stream, _lines)
+
+
+def write_documents(
+    sentences: Iterable[Sentence], stream: TextIO, lines: Callable[[str, Sentence], Iterable[str]]
+) -> None:
+    """`lines` makes those of a sentence, given its document's name."""
     for document, group in groupby(sentences, lambda sentence: sentence.document):
         name = re.sub(r"[\s#()]", "_", document) or "-"
         stream.write(f"#begin document ({name}); part 000\n")
         for sentence in group:
-            stream.writelines(f"{line}\n" for line in _lines(name, sentence))
+            stream.writelines(f"{line}\n" for line in lines(name, sentence))
         stream.write("#end document\n")
 
 
-def _lines(name: str, sentence: Sentence) -> Iterator[str]:
+def written_verbs(sentence: Sentence) -> tuple[str, list[Predicate]]:
+    """The first reading's verbs, and a text that they have offsets into."""
     text = sentence.text
     verbs = [verb for parse in sentence.parses[:1] for verb in parse.verbs]
     if not (text and all(verb.span and all(a.span for a in verb.arguments) for verb in verbs)):
-        text, verbs = _lemmas_as_words(verbs) if verbs else (text, verbs)
+        return _lemmas_as_words(verbs) if verbs else (text, verbs)
+    return text, verbs
+
+
+def _lines(name: str, sentence: Sentence) -> Iterator[str]:
+    text, verbs = written_verbs(sentence)
     tokens = _tokenise(text, verbs)
     if not tokens:
         return
     verbs.sort(key=lambda verb: verb.span or (0, 0))
-    lemmas = {_covered(tokens, verb.span)[0]: "_".join(verb.lemma.split()) for verb in verbs}
+    lemmas = {covered(tokens, verb.span)[0]: "_".join(verb.lemma.split()) for verb in verbs}
     columns = [_column(verb, tokens) for verb in verbs]
     yield f"# sent_id = {' '.join(sentence.id.split())}"
     if sentence.document:
@@ -43,7 +56,8 @@ def _lines(name: str, sentence: Sentence) -> Iterator[str]:
     yield "# source = model"
     for at, (start, end) in enumerate(tokens):
         word, lemma = text[start:end], lemmas.get(at) or "-"
-        fixed = [name, "0", str(at), word, "-", "*", lemma, "-", "-", "-", "*"]
+        # To OntoNotes' readers, the tag XX says that there is no tree.
+        fixed = [name, "0", str(at), word, "XX", "*", lemma, "-", "-", "-", "*"]
         yield "\t".join([*fixed, *(column[at] for column in columns), "-"])
     yield ""
 
@@ -79,21 +93,22 @@ def _tokenise(text: str, verbs: list[Predicate]) -> list[Span]:
     ]
 
 
-def _covered(tokens: list[Span], span: Span | None) -> Span:
+def covered(tokens: list[Span], span: Span | None) -> Span:
+    """The first token that a span touches, and the one after its last."""
     start, end = span or (0, 0)
     first = next((at for at, token in enumerate(tokens) if token[1] > start), len(tokens) - 1)
     return first, max(first + 1, sum(token[0] < end for token in tokens))
 
 
 def _column(verb: Predicate, tokens: list[Span]) -> list[str]:
-    brackets = [(*_covered(tokens, verb.span), _joined("V", _marked(verb.verb_class)))]
+    brackets = [(*covered(tokens, verb.span), _joined("V", _marked(verb.verb_class)))]
     for argument in verb.arguments:
         if _marked(argument.propbank) or _marked(argument.role):
-            first, end = _covered(tokens, argument.span)
+            first, end = covered(tokens, argument.span)
             crosses = any(a < first < b < end or first < a < end < b for a, b, _ in brackets)
             if crosses or not (argument.propbank.value or argument.role.value):
                 # The head stands for a phrase that is no argument, and brackets cannot cross.
-                first = _covered(tokens, argument.head or argument.span)[0]
+                first = covered(tokens, argument.head or argument.span)[0]
                 end = first + 1
             label = _joined(_marked(argument.propbank) or "_", _marked(argument.role))
             brackets.append((first, end, label))

@@ -33,27 +33,33 @@ class LabelledVerb(NamedTuple):
 def read_blocks(
     path: Path, convert: Callable[[list[str]], Sentence], name: str
 ) -> Iterator[Sentence]:
-    """Convert each block. Errors of `convert` count lines from its start, and stop only it."""
-    for start, lines in _blocks(path):
-        try:
-            yield convert(lines)
-        except InputError as error:
-            comments = comments_of(lines)
-            words = (match[1] for match in map(_WORD.match, lines) if match and match[1] != "_")
-            cause = InputError(error.cause, path.name, start + (error.line or 0))
-            yield Sentence(
-                comments.get("sent_id", ""),
-                comments.get("text") or " ".join(words),
-                error=str(cause),
-                unread=Syntax(format=name, lines=tuple(lines)),
-            )
+    return (converted(block, convert, path, name) for block in blocks(path))
+
+
+def converted(
+    block: tuple[int, list[str]], convert: Callable[[list[str]], Sentence], path: Path, name: str
+) -> Sentence:
+    """Errors of `convert` count lines from the block's start, and become its sentence's."""
+    start, lines = block
+    try:
+        return convert(lines)
+    except InputError as error:
+        comments = comments_of(lines)
+        words = (match[1] for match in map(_WORD.match, lines) if match and match[1] != "_")
+        return Sentence(
+            comments.get("sent_id", ""),
+            comments.get("text") or " ".join(words),
+            error=str(InputError(error.cause, path.name, start + (error.line or 0))),
+            unread=Syntax(format=name, lines=tuple(lines)),
+        )
 
 
 def comments_of(lines: Iterable[str]) -> dict[str, str]:
     return {match[1]: match[2] for match in map(_COMMENT.match, lines) if match}
 
 
-def _blocks(path: Path) -> Iterator[tuple[int, list[str]]]:
+def blocks(path: Path) -> Iterator[tuple[int, list[str]]]:
+    """Each sentence's lines, after the number of the first."""
     start, has_words = 0, False
     lines: list[str] = []
     for number, line in numbered_lines(path):

@@ -2,8 +2,10 @@
 
 The format has no comments and no spare column, so a label that is not annotation has its source
 among the predicted features: ``PredSource=model``, and ``ApredSource=7:model`` for word 7's role.
+So has a class that is finer than its sense: ``PredClass=b11``.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -16,11 +18,13 @@ from thetamap.core.formats.treebanks import columns
 from thetamap.core.formats.treebanks.clauses import TreebankWord, WrittenRole, sentence_of
 from thetamap.core.formats.treebanks.tags import attributes_of, tag_of
 from thetamap.core.records import Sentence
+from thetamap.core.schemes.ancora import group_of
 from thetamap.core.syntax import Syntax
 
 _NAME = "conll2009"
 _PFEAT, _FILLPRED, _PRED = 7, 12, 13
-_CLASS_SOURCE, _ROLE_SOURCES = "PredSource", "ApredSource"
+_CLASS, _CLASS_SOURCE, _ROLE_SOURCES = "PredClass", "PredSource", "ApredSource"
+_NOTE = re.compile("Source=|PredClass=")
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
@@ -37,9 +41,12 @@ def write(sentences: Iterable[Sentence], stream: TextIO) -> None:
 def _lines(sentence: Sentence, syntax: Syntax) -> Iterator[str]:
     verbs = columns.labelled_verbs(sentence, syntax)
     for index, cells in enumerate(_rows(syntax)):
-        notes = {_CLASS_SOURCE: "", _ROLE_SOURCES: ""}
+        notes = {_CLASS: "", _CLASS_SOURCE: "", _ROLE_SOURCES: ""}
         if verb := verbs.get(index):
-            cells += ["Y", f"{syntax.tokens[index].lemma}.{verb.verb_class.lower() or 0}"]
+            whole = verb.verb_class.lower()
+            sense = whole if verb.source == "gold" else _sense(whole)
+            cells += ["Y", f"{syntax.tokens[index].lemma}.{sense or 0}"]
+            notes[_CLASS] = "" if sense == whole else whole
             notes[_CLASS_SOURCE] = columns.spelled([verb.source])
         else:
             cells += ["_", "_"]
@@ -53,6 +60,15 @@ def _lines(sentence: Sentence, syntax: Syntax) -> Iterator[str]:
         notes[_ROLE_SOURCES] = ",".join(sources)
         cells[_PFEAT] = columns.with_pairs(cells[_PFEAT], notes)
         yield "\t".join(cells)
+
+
+def _sense(verb_class: str) -> str:
+    """The shared task tells classes apart within A3 alone, and its scorer compares the strings.
+
+    >>> _sense("b11"), _sense("a32")
+    ('b1', 'a32')
+    """
+    return verb_class if verb_class.startswith("a3") else group_of(verb_class)
 
 
 def _sentence(lines: list[str]) -> Sentence:
@@ -81,7 +97,7 @@ def _word(cells: list[str], index: int, line: int, verbs: list[int]) -> Treebank
     word = TreebankWord(form, form if lemma == "_" else lemma, _tag(pos, features))
     word.head = columns.head_of(head, line)
     word.relation = relation if relation == "S" else relation.lower()
-    notes = columns.pairs_of(cells[_PFEAT]) if "Source=" in cells[_PFEAT] else {}
+    notes = columns.pairs_of(cells[_PFEAT]) if _NOTE.search(cells[_PFEAT]) else {}
     sources = columns.by_verb(notes[_ROLE_SOURCES]) if _ROLE_SOURCES in notes else {}
     for verb, label in zip(verbs, labels, strict=False):
         if label != "_" or "user" in sources.get(verb, ""):
@@ -89,6 +105,8 @@ def _word(cells: list[str], index: int, line: int, verbs: list[int]) -> Treebank
             word.roles[verb] = WrittenRole(columns.NO_ROLE if label == "_" else label, given)
     if index in verbs:
         word.sense = "".join(cells[_PRED : _PRED + 1]).rpartition(".")[2]
+        if _sense(notes.get(_CLASS, "")) == word.sense:  # Or else the sense has been corrected.
+            word.sense = notes.get(_CLASS, "")
         word.sense_source = columns.sources_of(notes.get(_CLASS_SOURCE, ""), line)[0]
     return word
 

@@ -42,6 +42,7 @@ _PERIPHRASES = {
 _COPULAS = frozenset(["ser", "ésser", "estar", "parecer", "semblar"])
 _REFLEXIVES = frozenset(["se", "es", "s'", "'s"])
 _DATIVES = frozenset(["le", "les", "li"])
+_ACCUSATIVES = _set("lo la los las el l' 'l ho")
 _AMBIGUOUS_CLITICS = _set("me te nos os em et ens us vos m' t' 'm 't 'ns els los 'ls")
 _ADJECTIVE_PREPOSITIONS = frozenset(["a", "de", "con", "amb", "para", "per"])
 
@@ -184,12 +185,30 @@ def _name(index: int, words: Sequence[TreebankWord], children: list[list[int]]) 
         return (word.tag[:1] if relation == "link" else relation,)
     verb = words[word.head]
     if verb.tag[:1] == "v" or is_participle(verb.tag):
+        siblings = [words[each] for each in children[word.head]]
+        if function := _doubled(word, siblings):
+            return (function,)
         if function := _FUNCTIONS.get(word.relation) or _FUNCTIONS.get(relation):
             return (function,)
-        if functions := _ambiguous(word, verb, [words[each] for each in children[word.head]]):
+        if functions := _ambiguous(word, verb, siblings):
             return functions
         word.outside = True
     return (category_of(word),)
+
+
+def _doubled(word: TreebankWord, siblings: list[TreebankWord]) -> str | None:
+    """In "las cartas las escribió", the fronted phrase and its clitic are both the object."""
+    if word.relation not in ("dislocated", "expl"):
+        return None
+    clitics = [word] if word.relation == "expl" else siblings
+    forms = {plain(each.form).lower().strip("-") for each in clitics if each.tag[:1] == "p"}
+    if forms & _DATIVES and (word.relation == "expl" or word.lemma == "a"):
+        return "ci"
+    return "cd" if forms & _ACCUSATIVES else None
+
+
+def _has_bare_object(siblings: list[TreebankWord]) -> bool:
+    return any(_base(each) in ("obj", "ccomp") and each.tag[:1] in "nvz" for each in siblings)
 
 
 def _ambiguous(
@@ -220,7 +239,7 @@ def _ambiguous(
         if word.tag[:1] == "a" or (relation == "xcomp" and word.tag[2:3] in ("p", "g")):
             return ("cpred", "cd")
         if preposition == "a" and relation == "obj":
-            return ("cd", "ci", "creg")
+            return ("ci", "creg") if _has_bare_object(siblings) else ("cd", "ci", "creg")
         return ("creg", "cd", "cc") if preposition else ("cd",)
     if relation == "xcomp":
         if verb.lemma in _COPULAS:
@@ -229,7 +248,10 @@ def _ambiguous(
     if word.relation == "obl:arg":
         return ("creg", "ci", "cd") if preposition in ("a", "") else ("creg",)
     if relation in ("obl", "nmod"):
-        return ("cc", "creg", "ci", "cag", "cpred", "ao", "et")
+        # Parsers take the "a" before a person for a preposition like any other.
+        is_passive = any(each.lemma in _COPULAS and _base(each) == "aux" for each in siblings)
+        may_be_object = preposition == "a" and not (is_passive or _has_bare_object(siblings))
+        return ("cc", "creg", "ci", "cag", "cpred", "ao", "et", *["cd"] * may_be_object)
     if relation == "advmod":
         if word.tag[:1] == "c":
             return ("et", "cc", "mod")

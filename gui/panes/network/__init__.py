@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from thetamap.core.learning.bayes.network import Network, NetworkExplanation, Node
 
 WHY, VALUES, TABLE = "Why this class?", "Values", "Table"
-_KINDS = f"{PICTURES};;BIF (*.bif);;XMLBIF (*.xmlbif);;Hugin NET (*.net)"
+_KINDS = f"{PICTURES};;BIF (*.bif);;XMLBIF (*.xmlbif *.bifxml);;Hugin NET (*.net)"
 
 
 def infer(explanation: "NetworkExplanation", fixed: dict[str, str | None]) -> Inference:

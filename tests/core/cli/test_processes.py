@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partialmethod
 from pathlib import Path
 
 import pytest
@@ -71,3 +72,29 @@ def test_help_loads_no_heavy_library():
     )
     assert "label" in listing.stdout
     assert not {"numpy", "pandas", "delphin", "PySide6"} & set(listing.stderr.split())
+
+
+def test_workers_start_without_standard_streams_as_under_pythonw(cases, tmp_path):
+    program = (
+        "import sys, thetamap.core as t; sys.stdout = sys.stderr = None; "
+        "t.write(t.label_files(sys.argv[1], jobs=2), sys.argv[2])"
+    )
+    paths = cases / "old-grammar.mrs", tmp_path / "a.jsonl"
+    subprocess.run([sys.executable, "-c", program, *paths], check=True)
+    assert '"lemma"' in paths[1].read_text()
+
+
+def test_a_cluster_without_workers_is_not_blamed_on_the_output(
+    command, cases, tmp_path, monkeypatch
+):
+    distributed = pytest.importorskip("distributed")
+    from joblib._dask import DaskDistributedBackend
+
+    waits_briefly = partialmethod(DaskDistributedBackend.__init__, wait_for_workers_timeout=0.2)
+    monkeypatch.setattr(DaskDistributedBackend, "__init__", waits_briefly)
+    options = {"host": "127.0.0.1", "dashboard_address": None, "processes": False}
+    with distributed.LocalCluster(n_workers=0, protocol="tcp", **options) as cluster:
+        words = "--scheduler", cluster.scheduler_address, "-o", tmp_path / "a.csv"
+        outcome = command("label", cases / "old-grammar.mrs", *words)
+    assert "has no workers" in outcome.messages
+    assert list(tmp_path.iterdir()) == []

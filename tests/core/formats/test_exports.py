@@ -175,7 +175,7 @@ def test_a_users_own_conll_file(tmp_path):
     say, rise = first.annotation
     assert (say.roleset, say.arguments[0].spans) == ("say.01", ((0, 6), (18, 29)))
     assert (rise.verb_class, [each.role for each in rise.arguments]) == (
-        "45.6-1",
+        "calibratable_cos-45.6-1",
         ["Patient", None],
     )
     assert damaged.error == "line 11: the bracket of V is never closed"

@@ -11,7 +11,7 @@ options = argparse.ArgumentParser()
 options.add_argument("-V", action="version", version="ACE version 0.9.34")
 options.add_argument("-g", required=True, type=Path)
 options.add_argument("-n", required=True, type=int)
-for name in ("--timeout", "--max-chart-megabytes", "--max-unpack-megabytes"):
+for name in ("--timeout", "--max-words", "--max-chart-megabytes", "--max-unpack-megabytes"):
     options.add_argument(name, required=True, type=int)
 for name in ("--tsdb-notes", "--tsdb-stdout", "--report-labels"):
     options.add_argument(name, required=True, action="store_true")
@@ -41,6 +41,9 @@ if given.g.read_text() != "grammar":
     sys.exit("version mismatch: this is ACE version 0.9.34, but this grammar image is not")
 print('NOTE: tsdb run: (:application . "answer") (:grammar . "stand-in")', flush=True)
 for line in sys.stdin:
+    if "garble" in line or not (line.isascii() or "UTF-8" in os.environ.get("LC_ALL", "UTF-8")):
+        print(flush=True)
+        continue
     if "die" in line:
         sys.exit("Segmentation fault")
     if "choke" in line:
@@ -53,7 +56,7 @@ for line in sys.stdin:
         "slow": "ran out of time while unpacking",
         "gap": "post-reduction lexical gap",
     }
-    error = errors.get(line.split()[0])
+    error = "too many words" if len(line.split()) > given.max_words else errors.get(line.split()[0])
     count = 0 if error or "nonsense" in line else min(given.n, 3)
     results = " ".join(result(line, rank) for rank in range(count))
     said = f' (:error . "{error}")' if error else ""

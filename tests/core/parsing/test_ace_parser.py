@@ -1,5 +1,6 @@
 import json
 import os
+import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -141,3 +142,19 @@ def test_the_command_goes_on_after_a_failure(grammar, executable):
     assert failed["error"] == "ACE ran out of memory (64 MB)"
     assert [(p["source"], p["score"]) for p in parsed["parses"]] == [("ace", 2.5), ("ace", 0.5)]
     assert "1 with an error" in result.stderr
+
+
+def test_long_sentences_and_what_ace_cannot_decode(parse):
+    long, garbled, after = parse("word " * 100, "garble", "Kim")
+    assert long.parses and after.parses
+    assert "locale" in garbled.error
+
+
+@pytest.mark.parametrize("locale", [{"LC_ALL": "C"}, {"LC_ALL": "", "LANG": "xx_XX.UTF-8"}])
+def test_the_users_locale_does_not_matter(grammar, executable, tmp_path, locale):
+    (tmp_path / "a.txt").write_text("the café", "utf-8")
+    program = [sys.executable, "-c", "from thetamap.core.cli import main; main()", "label"]
+    words = [tmp_path / "a.txt", "--ace", grammar, "--ace-executable", executable, "--language=en"]
+    run = subprocess.run([*program, *words], env=os.environ | locale, capture_output=True)
+    assert run.returncode == 0, run.stderr
+    assert 'CARG: \\"café' in run.stdout.decode()

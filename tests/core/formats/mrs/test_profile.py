@@ -106,3 +106,31 @@ def test_damage_is_named_with_its_place(tmp_path):
     table.write_bytes(table.read_bytes()[:-20])
     with pytest.raises(InputError, match=r"result\.gz: Compressed file ended"):
         list(formats.read([tmp_path]))
+
+
+def with_tables(folder, **tables):
+    profile(folder, TABLES | tables)
+    with (folder / "relations").open("a") as relations:
+        relations.write("\ntree:\n parse-id\n t-version\n t-active\n")
+        relations.write("\nscore:\n parse-id\n result-id\n score-id\n rank\n score\n")
+    return folder
+
+
+def test_the_treebankers_last_word_counts_and_then_the_scores(tmp_path):
+    tree, score = ["1@10@1", "1@11@-1", "3@1@1", "3@2@0"], ["1@2@1@1@0.9", "1@0@1@2@0.1"]
+    rain, _, snow = formats.read([with_tables(tmp_path, tree=tree, score=score)])
+    order = [(mrs("hail"), 0.9), (mrs("rain"), 0.1), (mrs("pour"), -0.2)]
+    assert [(each.mrs, each.score) for each in rain.parses] == order
+    assert not snow.parses and "rejected" in snow.error
+
+
+def test_a_virtual_profile_and_a_carriage_return(tmp_path):
+    for name in "gold/a", "gold/b", "gold/both":
+        (tmp_path / name).mkdir(parents=True)
+    profile(tmp_path / "gold/a")
+    profile(tmp_path / "gold/b", {"item": ["7@One\rline.@"]})
+    (tmp_path / "gold/both/virtual").write_text('"gold/a"\n"b"\n')
+    sentences = list(formats.read([tmp_path / "gold/both"]))
+    assert [each.id for each in sentences] == ["10", "20", "30", "7"]
+    assert sentences[-1].text == "One\rline."
+    assert len(list(formats.read([tmp_path]))) == 4
