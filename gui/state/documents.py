@@ -226,13 +226,18 @@ class Documents:
             work = partial(updating.import_annotation, project, paths)
             self.state.workers.run("Importing annotation", work, done, self.state.reload)
 
-    def _update(self, title: str, work: Callable[[Progress], object]) -> None:
+    def _update(self, title: str, work: Callable[[Progress], Replacement]) -> None:
         def always() -> None:
             self.state.details_changed.emit()
             self.state.reload()
 
-        message = f"{title} is done. Your decisions are as you left them."
-        self.state.workers.run(title, work, lambda _: self.state.notified.emit(message), always)
+        def done(outcome: Replacement) -> None:
+            changed = "is done. Your decisions are as you left them, and Undo takes it back."
+            self.state.notified.emit(
+                f"{title} {changed if outcome.is_step else 'changed nothing.'}"
+            )
+
+        self.state.workers.run(title, work, done, always)
 
     def _remember_visit(self) -> None:
         project = self.state.project

@@ -34,6 +34,8 @@ class Replacement:
     """What was done to a project."""
 
     written: int = 0
+    is_step: bool = False
+    """Whether anything changed, so that there is a step to undo."""
     notes: list[str] = field(default_factory=list)
     """What a person should know, above all the edits that could not follow."""
 
@@ -131,6 +133,7 @@ class _Exchange:
         coming = ((each[0], 0, *each[1:]) for each in sorted(self._coming, key=lambda c: c[0]))
         order = enumerate(merge(staying, coming, key=lambda each: each[:2]))
         swap.coming = [Link(number, *each[2:]) for number, each in order if not each[1]]
+        self.outcome.is_step = True
         step = log.begin_step(db, description, max(len(swap.leaving), len(swap.coming)))
         for identity, decided in self._decisions:
             log.add(db, step, identity, decided)

@@ -8,21 +8,24 @@ from thetamap.core.pipeline.batches import label_stream
 from thetamap.core.pipeline.engine import Engine, labeller_class
 from thetamap.core.progress import Progress, silent
 from thetamap.core.project.editing.overlay import find_reading
-from thetamap.core.project.relabelling.replacing import replace_sentences
+from thetamap.core.project.relabelling.replacing import Replacement, replace_sentences
 from thetamap.core.project.storage import sentences
 from thetamap.core.project.store import Project
 from thetamap.core.records import Sentence, replace
 from thetamap.core.settings import Settings
 
 
-def relabel(project: Project, settings: Settings, progress: Progress = silent) -> None:
+def relabel(project: Project, settings: Settings, progress: Progress = silent) -> Replacement:
     """Give the stored readings the labels of another model, which becomes the project's."""
     everything = replace_fields(settings, readings=None)
     stored = _stored(project, range(len(project)))
     labelled = _labelled(stored, everything, "Labelling", len(project), progress)
-    replace_sentences(project, labelled, "Label again", settings, {}, progress, takes_over=True)
+    outcome = replace_sentences(
+        project, labelled, "Label again", settings, {}, progress, takes_over=True
+    )
     if project.engine.settings != settings:
         project.engine = Engine(settings)
+    return outcome
 
 
 def reparse(
@@ -30,7 +33,7 @@ def reparse(
     settings: Settings,
     numbers: Sequence[int] | None = None,
     progress: Progress = silent,
-) -> None:
+) -> Replacement:
     """Parse English text afresh. A sentence that now fails keeps the readings that it had.
 
     Readings that no parser here could make again, such as a treebank's, stay after the new ones.
@@ -53,7 +56,7 @@ def reparse(
     parsed = map(
         with_corpus_readings, _labelled(texts, settings, "Parsing", len(numbers), progress)
     )
-    replace_sentences(project, parsed, "Parse again", None, {}, progress)
+    return replace_sentences(project, parsed, "Parse again", None, {}, progress)
 
 
 def import_annotation(project: Project, paths: Sequence[Path], progress: Progress = silent) -> int:

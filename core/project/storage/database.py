@@ -175,10 +175,14 @@ class Database:
             state = _state(self._file)
             idle = self._idle_connection(state)
             db = idle or self._connect(any_version)
+            changes = db.total_changes
             try:
                 yield db
             finally:
                 db.rollback()
+                # A connection knows what it has itself written, and need not be opened anew.
+                now = _state(self._file) if db.total_changes != changes else None
+                state = now if now and state and now[0] == state[0] else state
                 if self._is_closed or (any_version and not idle):
                     db.close()
                 else:
