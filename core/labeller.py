@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
 
+from thetamap.core.constraints import Constraint
+from thetamap.core.errors import InputError
 from thetamap.core.progress import Waiting
 from thetamap.core.records import Argument, Language, Predicate, Sentence, Span
 from thetamap.core.schemes import Scheme
@@ -40,6 +42,10 @@ class Labeller(Protocol):
 
     def parse(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """Give plain text its readings, or else an `error`."""
+
+    def parse_under(self, sentence: Sentence, constraints: Sequence[Constraint]) -> Sentence:
+        """Give it the best reading that obeys a person's constraints, in place of any others."""
+        raise InputError("only English can be parsed under constraints")
 
     def label(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """Predict every label of parsed sentences. Annotation and decisions stay beside them."""

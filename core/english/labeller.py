@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from thetamap.core.archive import archive_kind
+from thetamap.core.constraints import Constraint
 from thetamap.core.english.models.loading import KINDS, EnglishModel, Inferrer, load_model
 from thetamap.core.english.slots import phrases
 from thetamap.core.english.verbs import FoundVerb, annotate, decide, decided, find, labelled_verbs
@@ -14,7 +15,6 @@ from thetamap.core.formats.text.marks import blank_lead
 from thetamap.core.graph import read_mrs
 from thetamap.core.labeller import Choice, Labeller
 from thetamap.core.learning.bayes.network import Network, NetworkExplanation
-from thetamap.core.learning.bayes.sampling import Sampling
 from thetamap.core.lexicon import verbnet
 from thetamap.core.parsing import Parser
 from thetamap.core.parsing.choosing import open_parser
@@ -48,11 +48,14 @@ class EnglishLabeller(Labeller):
         return load_model(self._settings.model)
 
     def parse(self, sentences: Sequence[Sentence]) -> list[Sentence]:
-        self._parser = self._parser or open_parser(self._settings, self._waiting)
         # An example's number and judgement stay in its text, but are no words of it.
         bare = [replace(each, text=blank_lead(each.text)) for each in sentences]
-        parsed = self._parser.parse(bare, self._settings.readings or 1)
+        parsed = self._opened_parser().parse(bare, self._settings.readings or 1)
         return [replace(new, text=old.text) for new, old in zip(parsed, sentences, strict=True)]
+
+    def parse_under(self, sentence: Sentence, constraints: Sequence[Constraint]) -> Sentence:
+        bare = replace(sentence, text=blank_lead(sentence.text))
+        return replace(self._opened_parser().parse_under(bare, constraints), text=sentence.text)
 
     def label(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         steps, seed = self._settings.steps, self._settings.seed
@@ -112,6 +115,10 @@ class EnglishLabeller(Labeller):
         parser, self._parser = self._parser, None
         if parser:
             parser.close()
+
+    def _opened_parser(self) -> Parser:
+        self._parser = self._parser or open_parser(self._settings, self._waiting)
+        return self._parser
 
     def _chances(self, verb: FoundVerb, argument: int | None, layer: str) -> dict[str, float]:
         """Given all the evidence but that on this very label. An argument's class is as shown."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from typing import Any, Protocol
 
+from thetamap.core.constraints import Constraint
 from thetamap.core.errors import ThetamapError
 from thetamap.core.progress import Waiting
 from thetamap.core.records import Sentence
@@ -18,6 +19,9 @@ MAX_CHARACTERS = 10_000
 class Parser(Protocol):
     def parse(self, sentences: Sequence[Sentence], readings: int) -> list[Sentence]:
         """Give each sentence up to `readings` parses, best first, or else an `error`."""
+
+    def parse_under(self, sentence: Sentence, constraints: Sequence[Constraint]) -> Sentence:
+        """Give it the best well-formed reading that obeys them all, or raise `ThetamapError`."""
 
     def close(self) -> None: ...
 

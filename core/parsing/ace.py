@@ -17,6 +17,7 @@ from unittest.mock import patch
 
 from delphin.exceptions import PyDelphinException
 
+from thetamap.core.constraints import Constraint
 from thetamap.core.errors import InputError, ThetamapError
 from thetamap.core.graph import STRING
 from thetamap.core.parsing import MAX_TOKENS, check_readings, refusal, wait_for
@@ -128,6 +129,9 @@ class AceParser:
             self.close()
             raise
         return results
+
+    def parse_under(self, sentence: Sentence, constraints: Sequence[Constraint]) -> Sentence:
+        raise ThetamapError("ACE cannot parse under constraints: use the built-in parser")
 
     def close(self) -> None:
         if self._process:

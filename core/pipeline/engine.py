@@ -8,6 +8,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
+from thetamap.core.constraints import Constraint
 from thetamap.core.errors import InputError
 from thetamap.core.labeller import Choice, Labeller
 from thetamap.core.pipeline.readings import rerank
@@ -72,6 +73,14 @@ class Engine:
                 ordered = rerank(sentence) if self.settings.rerank else sentence
                 results[at] = with_unaligned_decisions(ordered)
         return results
+
+    def label_under(self, sentence: Sentence, constraints: Sequence[Constraint]) -> Sentence:
+        """Parse the text anew as a person's constraints say, and label that one reading.
+
+        Raises `NoSuchReading`, or another `ThetamapError` if they cannot be tried.
+        """
+        parsed = self.labeller(sentence.language).parse_under(sentence, constraints)
+        return self.label([parsed])[0]
 
     def refresh(self, sentence: Sentence) -> Sentence:
         return self.labeller(sentence.language).refresh(sentence)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from thetamap.core.graph import split_predicate
 from thetamap.core.parsing.builtin.constraints import NEVER, is_main_verb, required_roles
@@ -76,8 +77,8 @@ class Assembler:
             self.predicates[row], self._sorts[row] = "unknown", "e"
         self.possible = Possibilities(model, scores, self.predicates, self._sorts)
 
-    def link(self, forced: Mapping[Slot, int]) -> Linking:
-        return Linking(self.possible, self.anchors, forced)
+    def link(self, forced: Mapping[Slot, int], barred: NDArray[np.bool_] | None = None) -> Linking:
+        return Linking(self.possible, self.anchors, forced, barred)
 
     def analysis(self, linking: Linking) -> Analysis:
         inventory = self._model.inventory

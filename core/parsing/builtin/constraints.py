@@ -12,7 +12,7 @@ from thetamap.core.parsing.builtin.nodes import DisjointSets
 from thetamap.core.parsing.predicates import COLON
 
 NEVER = -1e4
-_OPEN_ROLES, _OPEN_VERB_ROLES = "ARG1:u? ARG2:u?", "ARG1:p ARG2:p?"
+_OPEN_ROLES, _OPEN_VERB_ROLES = "ARG1:u? ARG2:u?", "ARG1:p ARG2:p? ARG3:x?"
 """Of a word that the SEM-I lacks."""
 _SHARING = ("id", "refl_mod", "compound")
 """These point at a noun that has its place in the sentence already."""

@@ -23,10 +23,14 @@ _TARGETS_TRIED, _BRIDGES_TRIED = 4, 200
 
 
 class Linking:
-    """The best links that the constraints allow, given those in `forced`."""
+    """The best links that the constraints allow, with those in `forced` and none in `barred`."""
 
     def __init__(
-        self, possible: Possibilities, anchors: Sequence[int], forced: Mapping[Slot, int]
+        self,
+        possible: Possibilities,
+        anchors: Sequence[int],
+        forced: Mapping[Slot, int],
+        barred: NDArray[np.bool_] | None = None,
     ) -> None:
         self._possible, self._anchors = possible, anchors
         self._names, self._types = possible.label_names, possible.types
@@ -36,18 +40,25 @@ class Linking:
         self._label_costs = np.zeros(possible.size, np.float32)
         self._tree = ScopeTree(possible.size + 1)
         self._wanted = possible.pointers.copy()
+        if barred is not None:
+            self._wanted[barred] = NEVER
         for (channel, row), target in forced.items():
             self._wanted[channel, row] += NEVER / 100
             self._wanted[channel, row, target] = 1
         self._quantify()
         self._link()
-        self._connect()
+        self.is_connected = self._connect()
         self.targets = np.zeros((LINKS, possible.size), np.intp)
         """By channel and row, the target that was taken."""
         for slot, (target, _) in self.links.items():
             self.targets[slot] = target
         self.strains = possible.strains(self.targets) + self._label_costs
         """By row, the log probability that was given up, to the constraints or to `forced`."""
+
+    def first_arguments(self, row: int) -> set[int]:
+        """The node's ARG1, the ARG1 of that, and so on."""
+        edges = {source: [link[0]] for (c, source), link in self.links.items() if c == ARG1}
+        return reachable(edges, row)
 
     def _quantify(self) -> None:
         for row, noun in self._possible.bindings.items():
@@ -118,8 +129,8 @@ class Linking:
                 cost = labels[place].max() - labels[place, label]
                 yield int(targets[place]), self._names[label], float(cost)
 
-    def _connect(self) -> None:
-        """Join separate pieces by the links that cost least."""
+    def _connect(self) -> bool:
+        """Join separate pieces by the links that cost least, and say whether one is left."""
         while True:
             groups = DisjointSets(self._possible.size)
             for (channel, row), (target, _) in self.links.items():
@@ -127,8 +138,10 @@ class Linking:
                     groups.join(row, target)
             pieces = np.array([groups.find(row) for row in range(self._possible.size)])
             rows = list(self._types)
-            if len(set(pieces[rows].tolist())) < 2 or not self._bridge(pieces):
-                return
+            if len(set(pieces[rows].tolist())) < 2:
+                return True
+            if not self._bridge(pieces):
+                return False
 
     def _bridge(self, pieces: NDArray[np.intp]) -> bool:
         gains = self._wanted[:ICONS] - self._possible.pointers[:ICONS, :, :1]

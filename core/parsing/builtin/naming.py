@@ -1,12 +1,13 @@
 """From a token's tag to its predicate: the senses that spell the word, and their scores."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from thetamap.core.learning.arrays import log_softmax
+from thetamap.core.parsing.builtin.constraints import is_main_verb
 from thetamap.core.parsing.builtin.dictionary import Candidate, particles
 from thetamap.core.parsing.builtin.inventory import Encoded
 from thetamap.core.parsing.builtin.model import ParserModel, TokenScores
@@ -25,6 +26,8 @@ _BARE_WEIGHT = 2.0
 _PARTICLE_WEIGHT = 5.0
 _UNLISTED = -2.0
 """The score of taking a word in a part of speech that the SEM-I does not give it."""
+_NEW_FRAME = -6.0
+"""And, on top of that, of doing so for a verb that the SEM-I has."""
 _PARTICLE_REACH = 12
 _GUESSES = {
     "v": (("", "vb"),),
@@ -45,7 +48,11 @@ class TokenReading(NamedTuple):
 
 
 class Namer:
-    """The predicates of one sentence's words. `prefixes` are the tokens like "co" in "co-wrote"."""
+    """The predicates of one sentence's words.
+
+    `prefixes` are the tokens like "co" in "co-wrote", `verbs` those that must be main verbs, and
+    `hosts` those that may need an argument for which the SEM-I has no room.
+    """
 
     def __init__(
         self,
@@ -54,10 +61,12 @@ class Namer:
         encoded: Encoded,
         scores: TokenScores,
         prefixes: Sequence[int],
+        verbs: Collection[int],
+        hosts: Collection[int],
     ) -> None:
         self._model, self._tokens, self._scores, self._prefixes = model, tokens, scores, prefixes
         self._forms = [token.form.lower() for token in tokens]
-        self._candidates = encoded.candidates
+        self._candidates, self._verbs, self._hosts = encoded.candidates, verbs, hosts
         self._spelled: dict[int, list[Spelling]] = {}
 
     def readings(self, token: int, word: TokenReading) -> Iterator[TokenReading]:
@@ -82,6 +91,8 @@ class Namer:
                 yield TokenReading(word.score + score, own, predicate, sense, length)
             if kind == "v" and self._has_misnamed_sense(token):
                 yield from self._unlisted(token, word._replace(tag=tag), kind)
+            elif kind == "v" and token in self._hosts:
+                yield from self._unlisted(token, TokenReading(word.score + _NEW_FRAME, tag), kind)
         else:
             yield from self._unlisted(token, word._replace(tag=tag), kind)
 
@@ -115,6 +126,10 @@ class Namer:
         rivals = [each for each in self._spellings(token) if each.candidate.part_of_speech == kind]
         if kind == "v" and token in self._prefixes:
             rivals = [each for each in rivals if each.candidate.length > 1]
+        if token in self._verbs:
+            rivals = [each for each in rivals if is_main_verb(each.candidate.predicate)]
+        if room := min((verb - token for verb in self._verbs if verb > token), default=0):
+            rivals = [each for each in rivals if each.candidate.length <= room]
         if has_prefix:
             return [each for each in rivals if each.prefixes] or rivals
         return [each for each in rivals if not each.prefixes] or rivals

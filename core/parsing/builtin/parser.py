@@ -6,11 +6,16 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Event
 
+from thetamap.core.constraints import Constraint, NoSuchReading
+from thetamap.core.errors import InputError
 from thetamap.core.files import resource
 from thetamap.core.parsing import check_readings, refusal, wait_for
+from thetamap.core.parsing.builtin.demands import Demand, demands_of
 from thetamap.core.parsing.builtin.model import ParserModel
 from thetamap.core.parsing.builtin.nodes import write_mrs
-from thetamap.core.parsing.builtin.search import ReadingSearch
+from thetamap.core.parsing.builtin.obeying import ObedientSearch, unmet
+from thetamap.core.parsing.builtin.search import Reading, ReadingSearch
+from thetamap.core.parsing.builtin.steering import with_stand_ins
 from thetamap.core.parsing.builtin.tagging import Tagger
 from thetamap.core.progress import Waiting
 from thetamap.core.records import Parse, Sentence, replace
@@ -56,6 +61,19 @@ class BuiltinParser:
             pool.shutdown(cancel_futures=True)
         return results
 
+    def parse_under(self, sentence: Sentence, constraints: Sequence[Constraint]) -> Sentence:
+        if cause := refusal(sentence.text):
+            raise InputError(cause)
+        tokens = tokenize(sentence.text)
+        demands = demands_of(sentence.text, tokens, constraints)
+        fewest = demands
+        for reading in self._obedient_readings(tokens, demands):
+            if failing := unmet(reading, demands):
+                fewest = min(fewest, failing, key=len)
+            elif _is_well_formed(parse := _parse_of(reading, tokens)) or not demands:
+                return replace(sentence, parses=(parse,), error=None)
+        raise NoSuchReading(sentence.text, [each.constraint for each in fewest])
+
     def close(self) -> None:
         """There is nothing to release but memory."""
 
@@ -70,13 +88,45 @@ class BuiltinParser:
         linked = model.link([tagger.rows(tagger.best) for tagger in taggers])
         results = []
         for tokens, tagger, scores in zip(batch, taggers, linked, strict=True):
-            found = ReadingSearch(model, tokens, tagger, scores, stopped).readings(readings)
-            parses = (
-                Parse(SOURCE, round(each.score, 3), write_mrs(each.analysis(), tokens))
-                for each in found
-            )
-            results.append(tuple(parses))
+            found = ReadingSearch(model, tokens, tagger, stopped).readings(scores, readings)
+            results.append(tuple(_parse_of(each, tokens) for each in found))
         return results
+
+    def _obedient_readings(
+        self, tokens: list[TextToken], demands: list[Demand]
+    ) -> Iterator[Reading]:
+        """The free reading, and then the best attempts to obey, best first."""
+        model, shown = self._model, _without_title_case(tokens)
+        encoded = model.encoder.encode(shown)
+        [scores] = model.tag([encoded])
+        tagger = Tagger(model, tokens, encoded, scores)
+        [linked] = model.link([tagger.rows(tagger.best)])
+        [free] = ReadingSearch(model, tokens, tagger, Event()).readings(linked, 1)
+        yield free
+        missed = [each.tokens[-1] for each in unmet(free, demands) if each.is_verb]
+        views = [scores]
+        if missed:
+            [swapped] = model.tag([model.encoder.encode(with_stand_ins(shown, missed))])
+            swapped.queries[missed] = scores.queries[missed]  # The senses are the real word's.
+            views.append(swapped)
+        found: list[Reading] = []
+        for view in views:
+            steered = Tagger(model, tokens, encoded, view, demands)
+            starts = [steered.best] if missed else [steered.best, free.assembler.tagging]
+            search = ObedientSearch(model, tokens, steered, demands, tagger.best.size)
+            found += search.climb(starts, 1 / len(views), self._waiting)
+        yield from sorted(found, key=lambda reading: -reading.score)
+
+
+def _parse_of(reading: Reading, tokens: list[TextToken]) -> Parse:
+    return Parse(SOURCE, round(reading.score, 3), write_mrs(reading.analysis(), tokens))
+
+
+def _is_well_formed(parse: Parse) -> bool:
+    from delphin import mrs
+    from delphin.codecs import simplemrs
+
+    return bool(mrs.is_well_formed(simplemrs.decode(parse.mrs)))
 
 
 def without_title_case(tokens: list[TextToken]) -> list[TextToken]:

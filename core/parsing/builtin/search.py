@@ -61,32 +61,28 @@ class _Move(NamedTuple):
 
 
 class ReadingSearch:
-    """The readings of one sentence. `scores` are the linker's, for the tagger's best tagging.
-
-    Once `stopped` is set, it looks for no more.
-    """
+    """The readings of one sentence. Once `stopped` is set, it looks for no more."""
 
     def __init__(
-        self,
-        model: ParserModel,
-        tokens: Sequence[TextToken],
-        tagger: Tagger,
-        scores: RowScores,
-        stopped: Event,
+        self, model: ParserModel, tokens: Sequence[TextToken], tagger: Tagger, stopped: Event
     ) -> None:
         self._model, self._tokens, self._tagger, self._stopped = model, tokens, tagger, stopped
-        assembler = Assembler(model, tokens, tagger.best, scores)
         self._order = count()
-        self._nodes = len(assembler.predicates)
-        self._start = self._linked(assembler, {})
+        self._nodes = tagger.best.size
 
-    def readings(self, wanted: int) -> list[Reading]:
-        """Best first. The first is the same however many are wanted."""
-        best = self._repaired(self._start)
+    def readings(self, scores: RowScores, wanted: int) -> list[Reading]:
+        """Best first. The first is the same however many are wanted.
+
+        `scores` are the linker's, for the tagger's best tagging.
+        """
+        assembler = Assembler(self._model, self._tokens, self._tagger.best, scores)
+        best = self._repaired(self._linked(assembler, {}))
         return [best, *self._rivals(best, wanted - 1)] if wanted > 1 else [best]
 
     def _linked(self, assembler: Assembler, forced: dict[Slot, int]) -> Reading:
-        linking = assembler.link(forced)
+        return self._scored(assembler, assembler.link(forced), forced)
+
+    def _scored(self, assembler: Assembler, linking: Linking, forced: dict[Slot, int]) -> Reading:
         cost = _STRAIN * float(linking.strains.sum()) + _DOUBT * assembler.possible.doubt()
         # Each node adds to the doubt, so without a bonus the search would leave words out.
         gained = len(assembler.predicates) - self._nodes
@@ -117,7 +113,7 @@ class ReadingSearch:
                 reading = max(reading, joint, key=lambda each: each.score)
         return reading
 
-    def _repairs(self, reading: Reading) -> list[Change]:
+    def _repairs(self, reading: Reading, extra_rooms: Sequence[float] = ()) -> list[Change]:
         """The changes that may gain more than they cost, the most promising first."""
         assembler, linking = reading.assembler, reading.linking
         size = len(self._tokens)
@@ -131,6 +127,8 @@ class ReadingSearch:
         gains = np.minimum(_STRAIN * strains, _MAX_GAIN).tolist()
         slack = min(12 / size, 2.0)
         rooms = [max(gains[max(0, at - 2) : at + 3]) + slack for at in range(size)]
+        for at, extra in enumerate(extra_rooms):
+            rooms[at] += extra
         found = self._tagger.changes(assembler.tagging, rooms)
         found.sort(key=lambda each: each.cost - rooms[each.token])
         return [each.change for each in found]

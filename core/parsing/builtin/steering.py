@@ -1,6 +1,6 @@
 """Changing the tagger's scores where more is known than the network knew."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,11 +9,39 @@ from thetamap.core.learning.arrays import log_softmax
 from thetamap.core.parsing.builtin.constraints import NEVER
 from thetamap.core.parsing.builtin.inventory import Scores
 from thetamap.core.parsing.builtin.model import TokenScores
+from thetamap.core.parsing.builtin.morphology import verb_tag
+from thetamap.core.tokens import TextToken
+
+_STAND_INS = {"vb": "explore", "vbz": "explores", "vbd": "explored", "vbg": "exploring"}
 
 
 def only(scores: Scores, allowed: NDArray[np.bool_]) -> Scores:
     """The log probabilities of tags, given that the tag is an allowed one."""
     return log_softmax(np.where(allowed, scores, np.float32(NEVER)))
+
+
+def with_verbs(
+    scores: TokenScores, verbs: Collection[int], verb_tags: NDArray[np.bool_]
+) -> TokenScores:
+    if not verbs:
+        return scores
+    lexical, tokens = scores.lexical.copy(), list(verbs)
+    lexical[tokens] = only(lexical[tokens], verb_tags)
+    return scores._replace(lexical=lexical)
+
+
+def with_stand_ins(tokens: Sequence[TextToken], verbs: Collection[int]) -> list[TextToken]:
+    """The sentence with a word that can only be a verb in the place of each of `verbs`.
+
+    The network tags all words at once, so this is how the others learn what that word is.
+    """
+    swapped = list(tokens)
+    for at in verbs:
+        form = _STAND_INS[verb_tag(tokens[at].form.lower())]
+        swapped[at] = tokens[at]._replace(
+            form=form.title() if tokens[at].form.istitle() and not at else form
+        )
+    return swapped
 
 
 def with_whole_verbs(

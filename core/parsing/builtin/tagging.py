@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from thetamap.core.parsing.builtin.constraints import NEVER
+from thetamap.core.parsing.builtin.demands import Demand
 from thetamap.core.parsing.builtin.inventory import Encoded
 from thetamap.core.parsing.builtin.model import ParserModel, Rows, TokenScores
 from thetamap.core.parsing.builtin.naming import Namer, TokenReading
-from thetamap.core.parsing.builtin.steering import with_whole_verbs
+from thetamap.core.parsing.builtin.steering import with_verbs, with_whole_verbs
 from thetamap.core.tokens import TextToken
 
 _SELDOM_BARE = 0.3
@@ -24,6 +25,11 @@ class Tagging(NamedTuple):
     @property
     def score(self) -> float:
         return sum(word.score for word in (*self.words, *self.phrases))
+
+    @property
+    def size(self) -> int:
+        """In nodes."""
+        return sum(len(word.tag.split()) for word in (*self.words, *self.phrases))
 
     def nodes(self) -> Iterator[tuple[int, str, TokenReading]]:
         """The token, the symbol and the word of each of the linker's rows but the root."""
@@ -58,15 +64,26 @@ def is_empty(tagging: Tagging, change: Change) -> bool:
 
 
 class Tagger:
-    """The choices for one sentence."""
+    """The choices for one sentence, of which a person may have made `demands`."""
 
     def __init__(
-        self, model: ParserModel, tokens: Sequence[TextToken], encoded: Encoded, scores: TokenScores
+        self,
+        model: ParserModel,
+        tokens: Sequence[TextToken],
+        encoded: Encoded,
+        scores: TokenScores,
+        demands: Sequence[Demand] = (),
     ) -> None:
         prefixes = model.speller.hyphenated_prefixes(tokens)
+        verbs = [each.tokens for each in demands if each.is_verb]
+        hosts = {each.host[0] for each in demands if each.host}
+        # A hyphenated verb is read from its first token, whichever part of it was named.
+        prefixes += [word[0] for word in verbs if len(word) > 2 and word[0] not in prefixes]
+        starts = {word[0] - 2 if word[0] - 2 in prefixes else word[0] for word in verbs}
+        scores = with_verbs(scores, starts, model.speller.verb_tags)
         scores = with_whole_verbs(scores, prefixes, model.speller.verb_tags)
         self._model, self._scores = model, scores
-        self._namer = Namer(model, tokens, encoded, scores, prefixes)
+        self._namer = Namer(model, tokens, encoded, scores, prefixes, starts, hosts)
         self._ranked = np.argsort(-scores.lexical)[:, :_TAGS_TRIED].tolist()
         self._phrases = np.argsort(-scores.phrasal)[:, :_PHRASES_TRIED].tolist()
         self._known: dict[tuple[int, int], list[TokenReading]] = {}

@@ -9,9 +9,11 @@ import pytest
 from click.testing import CliRunner
 
 from thetamap.core.cli import thetamap
+from thetamap.core.constraints import IsVerb
 from thetamap.core.errors import Cancelled, ThetamapError
 from thetamap.core.graph import read_mrs
 from thetamap.core.parsing.ace import AceParser
+from thetamap.core.pipeline.engine import Engine
 from thetamap.core.records import Sentence
 from thetamap.core.settings import Settings
 
@@ -158,3 +160,9 @@ def test_the_users_locale_does_not_matter(grammar, executable, tmp_path, locale)
     run = subprocess.run([*program, *words], env=os.environ | locale, capture_output=True)
     assert run.returncode == 0, run.stderr
     assert 'CARG: \\"café' in run.stdout.decode()
+
+
+def test_it_says_that_it_takes_no_constraints(grammar, executable):
+    engine = Engine(Settings(ace_grammar=grammar, ace_executable=str(executable)))
+    with pytest.raises(ThetamapError, match="ACE cannot parse under constraints"):
+        engine.label_under(Sentence("", "Season it."), [IsVerb((0, 6))])
