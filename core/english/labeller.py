@@ -15,6 +15,7 @@ from thetamap.core.formats.text.marks import blank_lead
 from thetamap.core.graph import read_mrs
 from thetamap.core.labeller import Choice, Labeller
 from thetamap.core.learning.bayes.network import Network, NetworkExplanation
+from thetamap.core.learning.bayes.sampling import Sampling
 from thetamap.core.lexicon import verbnet
 from thetamap.core.parsing import Parser
 from thetamap.core.parsing.choosing import open_parser

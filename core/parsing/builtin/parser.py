@@ -96,7 +96,7 @@ class BuiltinParser:
         self, tokens: list[TextToken], demands: list[Demand]
     ) -> Iterator[Reading]:
         """The free reading, and then the best attempts to obey, best first."""
-        model, shown = self._model, _without_title_case(tokens)
+        model, shown = self._model, without_title_case(tokens)
         encoded = model.encoder.encode(shown)
         [scores] = model.tag([encoded])
         tagger = Tagger(model, tokens, encoded, scores)
