@@ -70,7 +70,7 @@ def files_of(paths: Sequence[Path]) -> dict[str, Path]:
 def label_text(text: str, *, lines: bool = False, **settings: Any) -> list[Sentence]:
     """Split English text into sentences, parse them and label them.
 
-    `settings` are those of `Settings`: `model`, `readings`, `steps`, `seed`, `ace_grammar`.
+    `settings` are the fields of `Settings`, such as `model` and `readings`.
     """
     return shared_engine(Settings(**settings)).label(list(labelling.typed(text, None, lines)))
 

@@ -81,6 +81,22 @@ def labelled_in(scheme: SchemeId) -> Migration:
     return migrate
 
 
+def packed(parts: Mapping[str, Any], separator: str = "/") -> tuple[dict[str, Any], dict[str, Any]]:
+    """The data and the arrays that each part's `dump` gives, under its name. A part may be None."""
+    data = dict.fromkeys(parts)
+    arrays: dict[str, Any] = {}
+    for name, part in parts.items():
+        if part is not None:
+            data[name], own = part.dump()
+            arrays |= {name + separator + key: array for key, array in own.items()}
+    return data, arrays
+
+
+def unpacked(name: str, data: Any, arrays: Arrays, separator: str = "/") -> tuple[Any, Arrays]:
+    start = name + separator
+    return data[name], {key[len(start) :]: arrays[key] for key in arrays if key.startswith(start)}
+
+
 def write_archive(
     path: Path,
     kind: str,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol, TypeAlias
 
 from thetamap.core.constraints import Constraint
 from thetamap.core.errors import InputError
@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     from thetamap.core.learning.ib1.explanation import VoteExplanation
 
 
+Explanation: TypeAlias = "NetworkExplanation | VoteExplanation"
+"""A verb's network, or the neighbours that voted."""
+
+
 class Choice(NamedTuple):
     """A label that a person may give."""
 
@@ -26,7 +30,10 @@ class Choice(NamedTuple):
 
 
 class Labeller(Protocol):
-    """Cheap to make: its model and its parser load when they are first needed."""
+    """Cheap to make: its model and its parser load when they are first needed.
+
+    One that has no parser and does not learn inherits `close`, `refresh` and `teach`.
+    """
 
     scheme: ClassVar[Scheme]
     parses_text: ClassVar[bool]
@@ -52,14 +59,14 @@ class Labeller(Protocol):
 
     def refresh(self, sentence: Sentence) -> Sentence:
         """Infer the open labels anew, given a person's decisions and what was taught."""
+        return sentence
 
     def teach(self, lemma: str, sentences: Iterable[Sentence]) -> None:
         """Replace what people have taught about a verb by their decisions in these sentences."""
+        return
 
-    def explain(
-        self, sentence: Sentence, reading: int, predicate: Predicate
-    ) -> "NetworkExplanation | VoteExplanation":
-        """What produced a verb's labels: its network, or the neighbours that voted."""
+    def explain(self, sentence: Sentence, reading: int, predicate: Predicate) -> Explanation:
+        """What produced a verb's labels."""
 
     def choices(
         self,
@@ -90,3 +97,4 @@ class Labeller(Protocol):
 
     def close(self) -> None:
         """Stop the parser, if it is a process."""
+        return

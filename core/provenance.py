@@ -15,6 +15,7 @@ from thetamap.core.records import (
     Source,
     replace,
     starts_in,
+    with_first_reading,
 )
 
 
@@ -94,8 +95,7 @@ def with_unaligned_decisions(sentence: Sentence) -> Sentence:
     decided = [each for each in sentence.annotation if "user" in _sources(each)]
     if not decided or not sentence.parses:
         return sentence
-    first, *others = sentence.parses
-    verbs = list(first.predicates)
+    verbs = list(sentence.parses[0].predicates)
     for proposition in decided:
         at = next((n for n, v in enumerate(verbs) if starts_in(v.span, [proposition.span])), None)
         if at is None:
@@ -111,7 +111,7 @@ def with_unaligned_decisions(sentence: Sentence) -> Sentence:
             if not any(starts_in(head, span.spans) for head in heads)
         )
         verbs[at] = replace(verb, arguments=(*verb.arguments, *added))
-    return replace(sentence, parses=(replace(first, predicates=tuple(verbs)), *others))
+    return with_first_reading(sentence, predicates=tuple(verbs))
 
 
 def _sources(proposition: Proposition) -> set[Source]:

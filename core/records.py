@@ -7,28 +7,9 @@ Make a changed copy with `replace`.
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
-from msgspec.structs import replace
+from msgspec.structs import replace as replace
 
 from thetamap.core.syntax import Record, Syntax
-
-__all__ = [
-    "ADDED",
-    "NO_LABEL",
-    "AnnotatedSpan",
-    "Argument",
-    "Label",
-    "Language",
-    "Parse",
-    "Predicate",
-    "Proposition",
-    "Sentence",
-    "Source",
-    "Span",
-    "Status",
-    "overlap",
-    "replace",
-    "starts_in",
-]
 
 Span = tuple[int, int]
 """Code points of a sentence's text, end exclusive."""
@@ -256,3 +237,7 @@ class Sentence(Record, frozen=True):
     """What a column format had and no parse holds, so that it can be written back."""
     metadata: tuple[tuple[str, str], ...] = ()
     """The other cells of its row in a table of sentences, under their columns' names."""
+
+
+def with_first_reading(sentence: Sentence, **changes: object) -> Sentence:
+    return replace(sentence, parses=(replace(sentence.parses[0], **changes), *sentence.parses[1:]))

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from thetamap.core.ancora.features.pool import RowMaker
+from thetamap.core.archive import packed, unpacked
 from thetamap.core.learning.arrays import Floats, Integers
 from thetamap.core.learning.ib1.learner import IB1
 from thetamap.core.learning.ib1.votes import VoteOptions
 from thetamap.core.learning.linear.svm import Linear, LinearDesign, fit_linear
-from thetamap.core.learning.rows import Instances, Row, atoms_of, narrowed
-from thetamap.core.progress import Progress, silent
+from thetamap.core.learning.rows import FeatureRow, Instances, atoms_of, narrowed
+from thetamap.core.progress import Progress
 
 _TIE_BREAK = 1e-9
 
@@ -56,13 +57,13 @@ class Classifier:
 
     @cached_property
     def maker(self) -> RowMaker:
-        return RowMaker(needed(self.features, self.linear.design if self.linear else None))
+        return RowMaker(single_features(self.features, self.linear.design if self.linear else None))
 
-    def memory_rows(self, rows: Sequence[Row]) -> list[Row]:
+    def memory_rows(self, rows: Sequence[FeatureRow]) -> list[FeatureRow]:
         return narrowed(rows, self.maker.names, self.features)
 
-    def opinions(self, rows: Sequence[Row], progress: Progress = silent) -> Opinions:
-        winners, shares = self.memory.classify(self.memory_rows(rows), progress)
+    def opinions(self, rows: Sequence[FeatureRow]) -> Opinions:
+        winners, shares = self.memory.classify(self.memory_rows(rows))
         # So that the greatest share is the winner's, however IB1 broke a tie.
         shares *= 1 - _TIE_BREAK
         shares[np.arange(len(rows)), winners] += _TIE_BREAK
@@ -88,28 +89,6 @@ class Classifier:
         return cls(tuple(data["features"]), memory, linear)
 
 
-def needed(features: Sequence[str], design: LinearDesign | None) -> list[str]:
+def single_features(features: Sequence[str], design: LinearDesign | None) -> list[str]:
     """The single features that these learners' own are made of."""
     return atoms_of([*features, *(design.features if design else ()), "function"])
-
-
-def packed(
-    parts: Mapping[str, IB1 | Linear | Classifier | None],
-) -> tuple[dict[str, Any], dict[str, Integers]]:
-    """The parts' data and arrays, each under its name."""
-    data: dict[str, Any] = dict.fromkeys(parts)
-    arrays = {}
-    for name, part in parts.items():
-        if part is not None:
-            data[name], own = part.dump()
-            arrays.update({f"{name}/{key}": array for key, array in own.items()})
-    return data, arrays
-
-
-def unpacked(
-    name: str, data: Mapping[str, Any], arrays: Mapping[str, Integers]
-) -> tuple[Any, dict[str, Integers]]:
-    start = f"{name}/"
-    return data[name], {
-        key[len(start) :]: each for key, each in arrays.items() if key.startswith(start)
-    }

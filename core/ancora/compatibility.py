@@ -7,6 +7,7 @@ import numpy as np
 from thetamap.core.ancora.features.clause_view import function_of
 from thetamap.core.ancora.features.instances import AnnotatedClause
 from thetamap.core.learning.arrays import Floats, Integers
+from thetamap.core.learning.bayes.counts import posterior_mean
 
 _SMOOTHING = 5
 _STRENGTH = 0.5
@@ -14,16 +15,16 @@ _STRENGTH = 0.5
 
 
 def count_pairs(
-    examples: Iterable[AnnotatedClause], classes: Sequence[str], roles: Sequence[str]
+    clauses: Iterable[AnnotatedClause], classes: Sequence[str], roles: Sequence[str]
 ) -> dict[str, Integers]:
     """For each function, how often each class goes with each role."""
     rows, columns = ({label: at for at, label in enumerate(each)} for each in (classes, roles))
     counts: dict[str, Integers] = {}
-    for example in examples:
-        for sibling, role in example.roles if example.verb_class else ():
+    for clause in clauses:
+        for sibling, role in clause.roles if clause.verb_class else ():
             if (function := function_of(sibling)) not in counts:
                 counts[function] = np.zeros((len(classes), len(roles)), np.int32)
-            counts[function][rows[example.verb_class or ""], columns[role]] += 1
+            counts[function][rows[clause.verb_class or ""], columns[role]] += 1
     return counts
 
 
@@ -50,6 +51,6 @@ class Compatibility:
 def _fit(counts: Integers) -> Floats:
     """How much likelier each role is with each class than it is overall."""
     overall = (counts.sum(axis=0) + 0.01) / (counts.sum() + 0.01 * counts.shape[1])
-    given = (counts + _SMOOTHING * overall) / (counts.sum(axis=1, keepdims=True) + _SMOOTHING)
+    given = posterior_mean(overall, counts.astype(float), _SMOOTHING)
     fit: Floats = (given / overall) ** _STRENGTH
     return fit

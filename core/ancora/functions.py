@@ -9,7 +9,7 @@ from thetamap.core.ancora.features.clause_view import ABSENT, ClauseView, Senten
 from thetamap.core.ancora.features.lexicon import Lexicon
 from thetamap.core.ancora.features.pool import RowMaker
 from thetamap.core.learning.linear.svm import Linear, LinearDesign, fit_linear
-from thetamap.core.learning.rows import Row, atoms_of
+from thetamap.core.learning.rows import FeatureRow, atoms_of
 from thetamap.core.progress import Progress
 from thetamap.core.records import replace
 from thetamap.core.syntax import Sibling, Syntax
@@ -31,7 +31,7 @@ _FIRST_GUESS_ODDS = 3
 
 
 def fit_functions(views: Iterable[ClauseView], progress: Progress) -> Linear | None:
-    rows: list[Row] = []
+    rows: list[FeatureRow] = []
     labels: list[str] = []
     for done, view in enumerate(views):
         if done % 1000 == 0:

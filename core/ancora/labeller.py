@@ -1,13 +1,13 @@
 """Labelling Spanish and Catalan clauses."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, NoReturn, Self
 
 from thetamap.core.ancora.explaining import explain_verdict
-from thetamap.core.ancora.features.clause_view import ClauseView
+from thetamap.core.ancora.features.clause_view import syntax_of
 from thetamap.core.ancora.functions import with_functions_chosen
 from thetamap.core.ancora.model import FORMAT, AncoraModel, load_model, shipped_model
 from thetamap.core.ancora.predicates import (
@@ -16,19 +16,18 @@ from thetamap.core.ancora.predicates import (
     in_place_of,
     marginals,
     predicate_of,
-    syntax_of,
 )
 from thetamap.core.ancora.verdicts import ClauseVerdicts, Verdict, class_verdicts, decide
 from thetamap.core.archive import archive_kind
 from thetamap.core.errors import InputError
 from thetamap.core.labeller import Choice, Labeller
 from thetamap.core.learning.ib1.explanation import VoteExplanation
-from thetamap.core.progress import Progress, Waiting, silent
-from thetamap.core.records import Language, Predicate, Sentence, replace
+from thetamap.core.progress import Progress, Waiting, in_batches, silent
+from thetamap.core.records import Language, Predicate, Sentence, replace, with_first_reading
 from thetamap.core.schemes import ANCORA, Scheme
 from thetamap.core.settings import Settings
 
-_BATCH = 1000
+_BATCH = 250
 _LEAST_PROBABILITY = 1e-4
 _NO_PARSER = "Spanish and Catalan need syntax: parse the text with a UD parser and give its CoNLL-U"
 
@@ -66,20 +65,8 @@ class AncoraLabeller(Labeller):
         """Sentences without a tree come back as they are."""
         if not any(map(syntax_of, sentences)):
             return list(sentences)
-        labelled: list[Sentence] = []
-
-        def report(*_: object) -> None:
-            progress("Labelling", len(labelled), len(sentences))
-
-        for start in range(0, len(sentences), _BATCH):
-            labelled.extend(self._label(sentences[start : start + _BATCH], report))
-        return labelled
-
-    def refresh(self, sentence: Sentence) -> Sentence:
-        return sentence
-
-    def teach(self, lemma: str, sentences: Iterable[Sentence]) -> None:
-        """Corrections reach this model only when it is trained on them."""
+        batches = in_batches(sentences, _BATCH, "Labelling", progress)
+        return [sentence for batch in batches for sentence in self._label(batch)]
 
     def explain(self, sentence: Sentence, reading: int, predicate: Predicate) -> VoteExplanation:
         decisions = []
@@ -117,17 +104,14 @@ class AncoraLabeller(Labeller):
     def network(self, lemma: str) -> NoReturn:
         raise InputError("a memory-based model has no networks")
 
-    def close(self) -> None:
-        """There is no parser to stop."""
-
-    def _label(self, sentences: Sequence[Sentence], progress: Progress) -> Iterator[Sentence]:
+    def _label(self, sentences: Sequence[Sentence]) -> Iterator[Sentence]:
         sentences = [self._with_functions_chosen(sentence) for sentence in sentences]
-        verdicts = iter(self._decide(sentences, progress))
+        verdicts = iter(self._decide(sentences, None))
         for sentence in sentences:
             if syntax := syntax_of(sentence):
                 fresh = [predicate_of(sentence, syntax, next(verdicts)) for _ in syntax.clauses]
                 predicates = in_place_of(sentence.parses[0].predicates, fresh)
-                sentence = _with_first_reading(sentence, predicates=predicates)
+                sentence = with_first_reading(sentence, predicates=predicates)
             yield sentence
 
     def _with_functions_chosen(self, sentence: Sentence) -> Sentence:
@@ -135,15 +119,13 @@ class AncoraLabeller(Labeller):
         if not (syntax and chooser and syntax.format == "conllu"):
             return sentence
         syntax = with_functions_chosen(syntax, self.model.words(syntax), chooser)
-        return _with_first_reading(sentence, syntax=syntax)
+        return with_first_reading(sentence, syntax=syntax)
 
-    def _decide(
-        self, sentences: Sequence[Sentence], progress: Progress = silent, verb: int | None = None
-    ) -> list[ClauseVerdicts]:
-        verdicts = decide(self.model, _views(self.model, sentences, verb), progress)
+    def _decide(self, sentences: Sequence[Sentence], verb: int | None) -> list[ClauseVerdicts]:
+        verdicts = decide(self.model, self.model.views(sentences, verb))
         if self.model.classes is None:  # A corpus such as UD AnCora has no classes.
             shipped = load_model(shipped_model(self._language))
-            classes = class_verdicts(shipped, _views(shipped, sentences, verb), progress)
+            classes = class_verdicts(shipped, shipped.views(sentences, verb))
             for each, verb_class in zip(verdicts, classes, strict=True):
                 each.verb_class = verb_class
         return verdicts
@@ -151,9 +133,9 @@ class AncoraLabeller(Labeller):
     def _verdicts(self, sentence: Sentence, predicate: Predicate) -> dict[int | None, Verdict]:
         """By the places of the predicate's arguments, and None for its class."""
         found: dict[int | None, Verdict] = {}
-        for clause in (
-            [] if predicate.node is None else self._decide([sentence], verb=predicate.node)
-        ):
+        if predicate.node is None:
+            return found
+        for clause in self._decide([sentence], predicate.node):
             if clause.verb_class:
                 found[None] = clause.verb_class
             by_head = {sibling.head: verdict for sibling, verdict in clause.roles}
@@ -161,15 +143,3 @@ class AncoraLabeller(Labeller):
                 if argument.node is not None and argument.node in by_head:
                     found[place] = by_head[argument.node]
         return found
-
-
-def _with_first_reading(sentence: Sentence, **changes: object) -> Sentence:
-    return replace(sentence, parses=(replace(sentence.parses[0], **changes), *sentence.parses[1:]))
-
-
-def _views(model: AncoraModel, sentences: Sequence[Sentence], verb: int | None) -> list[ClauseView]:
-    views: list[ClauseView] = []
-    for syntax in filter(None, map(syntax_of, sentences)):
-        words = model.words(syntax)
-        views += (ClauseView(words, each) for each in syntax.clauses if verb in (None, each.verb))
-    return views

@@ -1,20 +1,20 @@
 """A trained model for Spanish or Catalan, and its file."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from thetamap.core.ancora.classifier import Classifier, packed, unpacked
+from thetamap.core.ancora.classifier import Classifier
 from thetamap.core.ancora.compatibility import Compatibility
-from thetamap.core.ancora.features.clause_view import SentenceWords
+from thetamap.core.ancora.features.clause_view import ClauseView, SentenceWords, syntax_of
 from thetamap.core.ancora.features.lemmas import own_words
 from thetamap.core.ancora.features.lexicon import Lexicon
 from thetamap.core.ancora.transfer import Translator
-from thetamap.core.archive import ModelFormat, labelled_in
+from thetamap.core.archive import ModelFormat, labelled_in, packed, unpacked
 from thetamap.core.files import resource
 from thetamap.core.learning.linear.svm import Linear
-from thetamap.core.records import Language
+from thetamap.core.records import Language, Sentence
 from thetamap.core.schemes import ANCORA
 from thetamap.core.syntax import Syntax
 
@@ -27,13 +27,13 @@ class AncoraModel:
     roles: Classifier
     classes: Classifier | None
     """None if the training corpus had no classes."""
-    agreement: Compatibility | None
+    compatibility: Compatibility | None
     functions: Linear | None
     """Chooses among the functions that a universal relation allows."""
     lexicon: Lexicon
     vocabulary: Mapping[str, Sequence[str]]
     """The training lemmas of each open part of speech, commonest first."""
-    sentences: Sequence[int]
+    fingerprints: Sequence[int]
     """Checksums of the training sentences, so that they are never used as a test."""
     glossary: Mapping[str, Mapping[str, str]] | None = None
     """Into Spanish, if the model is transferred from it."""
@@ -53,6 +53,14 @@ class AncoraModel:
             return SentenceWords(syntax, self._translator.lemmas(syntax))
         return own_words(syntax, self._verbs)
 
+    def views(self, sentences: Iterable[Sentence], verb: int | None = None) -> list[ClauseView]:
+        """Of all their clauses, or just of the one whose verb is this token."""
+        views: list[ClauseView] = []
+        for syntax in filter(None, map(syntax_of, sentences)):
+            words = self.words(syntax)
+            views += (ClauseView(words, c) for c in syntax.clauses if verb in (None, c.verb))
+        return views
+
     def verb(self, lemma: str) -> str:
         """The verb as the lexicon has it."""
         return (self._translator and self._translator.translate(lemma, "v")) or lemma
@@ -60,13 +68,13 @@ class AncoraModel:
     def save(self, path: Path) -> None:
         parts = {"roles": self.roles, "classes": self.classes, "functions": self.functions}
         data, arrays = packed(parts)
-        pairs = self.agreement.counts if self.agreement else {}
+        pairs = self.compatibility.counts if self.compatibility else {}
         data |= {
             "language": self.language,
             "agreement": list(pairs),
             "lexicon": self.lexicon.counts,
             "vocabulary": self.vocabulary,
-            "sentences": self.sentences,
+            "sentences": self.fingerprints,
             "glossary": self.glossary,
         }
         if self.lessons.counts:

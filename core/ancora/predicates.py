@@ -7,6 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from thetamap.core.ancora import labels
+from thetamap.core.ancora.features.clause_view import syntax_of
 from thetamap.core.ancora.features.instances import aligned
 from thetamap.core.ancora.verdicts import ClauseVerdicts, Verdict
 from thetamap.core.formats.treebanks.clauses import Dependencies, sibling_at
@@ -27,15 +28,6 @@ from thetamap.core.records import (
 from thetamap.core.syntax import Sibling, Syntax
 
 _Item = TypeVar("_Item", Predicate, Argument)
-
-
-def syntax_of(sentence: Sentence) -> Syntax | None:
-    return sentence.parses[0].syntax if sentence.parses else None
-
-
-def propositions_of(sentence: Sentence) -> dict[int, Proposition]:
-    """Its annotation, by where each verb starts."""
-    return {each.span[0]: each for each in sentence.annotation}
 
 
 def marginals(verdict: Verdict, layer: str) -> dict[str, float]:
@@ -66,18 +58,17 @@ def _alike(known: tuple[str, ...], label: str) -> Floats:
 
 
 def predicate_of(sentence: Sentence, syntax: Syntax, verdicts: ClauseVerdicts) -> Predicate:
-    clause = verdicts.view.clause
-    verb = syntax.tokens[clause.verb]
-    annotated = propositions_of(sentence).get(verb.span[0]) if verb.span else None
+    view = verdicts.view
+    annotated = view.annotation(sentence)
     verb_class = Label()
     if verdict := verdicts.verb_class:
         verb_class = Label(verdict.label, _rounded(verdict.probabilities.max()))
     if annotated:
         verb_class = with_opinion(verb_class, annotated.verb_class, annotated.source)
     return Predicate(
-        verb.lemma,
-        verb.span,
-        node=clause.verb,
+        syntax.tokens[view.verb].lemma,
+        view.span,
+        node=view.verb,
         verb_class=verb_class,
         arguments=tuple(_arguments(syntax, verdicts, annotated)),
         backoff="" if verdicts.known else "verb",
@@ -87,8 +78,7 @@ def predicate_of(sentence: Sentence, syntax: Syntax, verdicts: ClauseVerdicts) -
 def _arguments(
     syntax: Syntax, verdicts: ClauseVerdicts, annotated: Proposition | None
 ) -> Iterator[Argument]:
-    clause = verdicts.view.clause
-    gold = aligned(syntax, clause, annotated) if annotated else {}
+    gold = aligned(verdicts.view, annotated) if annotated else {}
     by_top = {sibling.top: verdict for sibling, verdict in verdicts.roles}
     for sibling in verdicts.view.siblings:
         (propbank, role), given = _predicted(by_top.get(sibling.top)), gold.get(sibling.top)

@@ -12,8 +12,7 @@ from thetamap.core.ancora.labels import split
 from thetamap.core.ancora.lessons import WEIGHT, lesson_context
 from thetamap.core.ancora.model import AncoraModel
 from thetamap.core.learning.arrays import Floats
-from thetamap.core.learning.rows import Row
-from thetamap.core.progress import Progress, silent
+from thetamap.core.learning.rows import FeatureRow
 from thetamap.core.syntax import Sibling
 
 # CESS says of some adjuncts that they are of time or of place.
@@ -25,7 +24,7 @@ class Verdict:
     """The probabilities of one verb's class, or of one sibling's role."""
 
     classifier: Classifier
-    row: Row
+    row: FeatureRow
     opinions: Opinions
     """On a whole batch, in which this is at `place`."""
     place: int
@@ -63,12 +62,10 @@ class ClauseVerdicts:
         return [(None, self.verb_class), *self.roles] if self.verb_class else [*self.roles]
 
 
-def decide(
-    model: AncoraModel, views: Sequence[ClauseView], progress: Progress = silent
-) -> list[ClauseVerdicts]:
+def decide(model: AncoraModel, views: Sequence[ClauseView]) -> list[ClauseVerdicts]:
     focus = [[each for each in view.clause.focus if each.span] for view in views]
-    roles = iter(_verdicts(model, model.roles, views, focus, progress))
-    classes = class_verdicts(model, views, progress)
+    roles = iter(_verdicts(model, model.roles, views, focus))
+    classes = class_verdicts(model, views)
     found = []
     for view, siblings, verb_class in zip(views, focus, classes, strict=True):
         pairs = [(sibling, next(roles)) for sibling in siblings]
@@ -76,8 +73,8 @@ def decide(
             if implied := _IMPLIED_ROLES.get(sibling.function):
                 fitting = [split(label)[1] in implied for label in model.roles.labels]
                 verdict.weigh(np.where(fitting, 1, 1e-6))
-        if pairs and verb_class and model.agreement:
-            of_class, of_roles = model.agreement.factors(
+        if pairs and verb_class and model.compatibility:
+            of_class, of_roles = model.compatibility.factors(
                 verb_class.probabilities,
                 np.array([verdict.probabilities for _, verdict in pairs]),
                 list(map(function_of, siblings)),
@@ -91,14 +88,10 @@ def decide(
     return found
 
 
-def class_verdicts(
-    model: AncoraModel, views: Sequence[ClauseView], progress: Progress = silent
-) -> Sequence[Verdict | None]:
+def class_verdicts(model: AncoraModel, views: Sequence[ClauseView]) -> Sequence[Verdict | None]:
     if model.classes is None:
         return [None] * len(views)
-    return _verdicts(
-        model, model.classes, views, [[describing_sibling(view)] for view in views], progress
-    )
+    return _verdicts(model, model.classes, views, [[describing_sibling(view)] for view in views])
 
 
 def _verdicts(
@@ -106,7 +99,6 @@ def _verdicts(
     classifier: Classifier,
     views: Sequence[ClauseView],
     siblings: Sequence[Sequence[Sibling | None]],
-    progress: Progress,
 ) -> list[Verdict]:
     rows = [
         row
@@ -115,7 +107,7 @@ def _verdicts(
     ]
     if not rows:
         return []
-    opinions = classifier.opinions(rows, progress)
+    opinions = classifier.opinions(rows)
     return [
         Verdict(classifier, row, opinions, place, probabilities)
         for place, (row, probabilities) in enumerate(zip(rows, opinions.combined, strict=True))

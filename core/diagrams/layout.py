@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from thetamap.core.learning.bayes.network import Network
 
 COLUMN_GAP, ROW_GAP = 16, 22
-Cell = tuple[int, int]
+GridCell = tuple[int, int]
 """A column and a row."""
 Point = tuple[float, float]
 
@@ -32,7 +32,7 @@ class Box(NamedTuple):
         return self.left + self.width / 2, self.top + self.height / 2
 
 
-def grid(network: "Network") -> dict[str, Cell]:
+def grid(network: "Network") -> dict[str, GridCell]:
     """Each node in its own column, below its a priori parents. Learned edges move nothing."""
     import networkx as nx
 
@@ -40,7 +40,7 @@ def grid(network: "Network") -> dict[str, Cell]:
     graph: nx.DiGraph[str] = nx.DiGraph(e for e in network.edges if e not in network.learned)
     graph.add_nodes_from(nodes)
     columns = sorted({node.column for node in nodes.values() if node.column is not None})
-    cells: dict[Cell, str] = {}
+    cells: dict[GridCell, str] = {}
 
     def order(name: str) -> tuple[bool, int, str]:
         """Of the nodes without a column, those that point into one stand nearest."""
@@ -59,7 +59,9 @@ def grid(network: "Network") -> dict[str, Cell]:
     return {name: found[name] for name in nodes}
 
 
-def boxes(cells: Mapping[str, Cell], sizes: Mapping[str, tuple[float, float]]) -> dict[str, Box]:
+def boxes(
+    cells: Mapping[str, GridCell], sizes: Mapping[str, tuple[float, float]]
+) -> dict[str, Box]:
     """Each box as wide as the widest of its column. Those of a row have one top."""
     widths: dict[int, float] = defaultdict(float)
     heights: dict[int, float] = defaultdict(float)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from thetamap.core.archive import archive_kind
 from thetamap.core.constraints import Constraint
@@ -13,7 +13,7 @@ from thetamap.core.english.verbs import FoundVerb, annotate, decide, decided, fi
 from thetamap.core.errors import InputError
 from thetamap.core.formats.text.marks import blank_lead
 from thetamap.core.graph import read_mrs
-from thetamap.core.labeller import Choice, Labeller
+from thetamap.core.labeller import Choice, Explanation, Labeller
 from thetamap.core.learning.bayes.network import Network, NetworkExplanation
 from thetamap.core.learning.bayes.sampling import Sampling
 from thetamap.core.lexicon import verbnet
@@ -23,9 +23,6 @@ from thetamap.core.progress import Waiting
 from thetamap.core.records import Language, Parse, Predicate, Sentence, replace
 from thetamap.core.schemes import ENGLISH, Scheme
 from thetamap.core.settings import Settings
-
-if TYPE_CHECKING:
-    from thetamap.core.learning.ib1.explanation import VoteExplanation
 
 
 class EnglishLabeller(Labeller):
@@ -76,9 +73,7 @@ class EnglishLabeller(Labeller):
         instances = (each for sentence in sentences for each in decided(sentence).values())
         self.model.teach(lemma, [each for each in instances if each.usage.lemma == lemma])
 
-    def explain(
-        self, sentence: Sentence, reading: int, predicate: Predicate
-    ) -> "NetworkExplanation | VoteExplanation":
+    def explain(self, sentence: Sentence, reading: int, predicate: Predicate) -> Explanation:
         if found := _verb(sentence, reading, predicate):
             return self.model.explain(found.evidence(), found.shown())
         return NetworkExplanation(self.network(predicate.lemma), {})

@@ -67,7 +67,7 @@ class FoundVerb:
         )
         return Instance(self.usage, opinion(self.record.verb_class), propbank, roles)
 
-    def shown(self) -> dict[int, int | None]:
+    def shown(self) -> dict[int, int]:
         """For each filler that is an argument of the record, its position there."""
         positions = (
             (number, _position(each, self.record.arguments))
@@ -169,22 +169,24 @@ def decide(found: FoundVerb, belief: Belief, keep_decided: bool = False) -> Pred
             return label
         return Label(*best(distribution, among), label.gold, label.user)
 
-    record, lexicon = found.record, verbnet.load()
-    verb_class = opinion(record.verb_class, belief.classes)
-    roles = possible_roles(belief)
-    labelled = {
-        number: replace(
-            found.arguments[number],
-            propbank=opinion(found.arguments[number].propbank, belief.propbank[number]),
-            role=opinion(found.arguments[number].role, belief.roles[number], roles),
+    def labelled(number: int) -> Argument:
+        argument = found.arguments[number]
+        return replace(
+            argument,
+            propbank=opinion(argument.propbank, belief.propbank[number]),
+            role=opinion(argument.role, belief.roles[number], roles),
             feature=found.usage.fillers[number].feature,
         )
-        for number in (found.shown() if found.has_record else _slots_to_show(found, belief))
-    }
-    arguments = list(record.arguments) if found.has_record else list(labelled.values())
-    for number, position in found.shown().items() if found.has_record else ():
-        arguments[position or 0] = labelled[number]
-    successor = lexicon.successor(record.lemma, verb_class.value)
+
+    record, roles = found.record, possible_roles(belief)
+    verb_class = opinion(record.verb_class, belief.classes)
+    if found.has_record:
+        arguments = list(record.arguments)
+        for number, position in found.shown().items():
+            arguments[position] = labelled(number)
+    else:
+        arguments = list(map(labelled, _slots_to_show(found, belief)))
+    successor = verbnet.load().successor(record.lemma, verb_class.value)
     return replace(
         record,
         verb_class=verb_class,
@@ -198,7 +200,7 @@ def _slots_to_show(found: FoundVerb, belief: Belief) -> Iterator[int]:
     """All slots, but one guess at an understood subject: a person's, or the best if likely."""
     chances = {}
     for number, filler in enumerate(found.usage.fillers):
-        if filler.path:
+        if filler.understood:
             label, chance = best(belief.propbank[number])
             if is_decided(found.arguments[number]):
                 chances[number] = math.inf
@@ -206,7 +208,9 @@ def _slots_to_show(found: FoundVerb, belief: Belief) -> Iterator[int]:
                 chances[number] = chance
     if chances:
         yield max(chances, key=chances.__getitem__)
-    yield from (number for number, filler in enumerate(found.usage.fillers) if not filler.path)
+    yield from (
+        number for number, filler in enumerate(found.usage.fillers) if not filler.understood
+    )
 
 
 def _same(one: Argument, other: Argument) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from sys import intern
 
-from thetamap.core.progress import Progress, silent
+from thetamap.core.progress import Progress, in_batches, silent
 
-Row = tuple[str, ...]
+FeatureRow = tuple[str, ...]
 
 _PIECE = 2000
 JOIN = " | "
@@ -25,7 +25,9 @@ def atoms_of(features: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(part for feature in features for part in parts_of(feature)))
 
 
-def narrowed(rows: Sequence[Row], names: Sequence[str], wanted: Sequence[str]) -> list[Row]:
+def narrowed(
+    rows: Sequence[FeatureRow], names: Sequence[str], wanted: Sequence[str]
+) -> list[FeatureRow]:
     """Rows of the features wanted, from rows of the single features named."""
     if not rows or not wanted:
         return [()] * len(rows)
@@ -40,11 +42,9 @@ def narrowed(rows: Sequence[Row], names: Sequence[str], wanted: Sequence[str]) -
     return list(zip(*made, strict=True))
 
 
-def in_pieces(rows: Sequence[Row], progress: Progress) -> Iterator[Sequence[Row]]:
+def in_pieces(rows: Sequence[FeatureRow], progress: Progress) -> Iterator[Sequence[FeatureRow]]:
     """Few enough at a time to stay in the processor's cache, and for a quick cancel."""
-    for start in range(0, len(rows), _PIECE):
-        progress("Storing instances", start, len(rows))
-        yield rows[start : start + _PIECE]
+    return in_batches(rows, _PIECE, "Storing instances", progress)
 
 
 @dataclass(frozen=True)
@@ -52,10 +52,10 @@ class Instances:
     """Labelled rows, with the names of their features and the document of each."""
 
     names: tuple[str, ...]
-    rows: list[Row]
+    rows: list[FeatureRow]
     labels: list[str]
     documents: list[int]
 
-    def only(self, names: Sequence[str], progress: Progress = silent) -> list[Row]:
+    def only(self, names: Sequence[str], progress: Progress = silent) -> list[FeatureRow]:
         pieces = in_pieces(self.rows, progress)
         return [row for piece in pieces for row in narrowed(piece, self.names, names)]

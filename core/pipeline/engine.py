@@ -6,20 +6,15 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING
 
 from thetamap.core.constraints import Constraint
 from thetamap.core.errors import InputError
-from thetamap.core.labeller import Choice, Labeller
+from thetamap.core.labeller import Choice, Explanation, Labeller
 from thetamap.core.pipeline.readings import rerank
 from thetamap.core.progress import Waiting
 from thetamap.core.provenance import with_unaligned_decisions, without_predictions
 from thetamap.core.records import Language, Predicate, Sentence, replace
 from thetamap.core.settings import Settings
-
-if TYPE_CHECKING:
-    from thetamap.core.learning.bayes.network import NetworkExplanation
-    from thetamap.core.learning.ib1.explanation import VoteExplanation
 
 _LABELLERS: dict[Language, str] = {
     "en": "thetamap.core.english.labeller:EnglishLabeller",
@@ -102,9 +97,7 @@ class Engine:
         labeller = self.labeller(sentence.language)
         return labeller.choices(sentence, reading, predicate, argument, layer)
 
-    def explain(
-        self, sentence: Sentence, reading: int, predicate: Predicate
-    ) -> "NetworkExplanation | VoteExplanation":
+    def explain(self, sentence: Sentence, reading: int, predicate: Predicate) -> Explanation:
         return self.labeller(sentence.language).explain(sentence, reading, predicate)
 
     def check(self) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Final
 
 from thetamap.core.ancora.classifier import Classifier
 from thetamap.core.ancora.evaluation.baseline import baseline
@@ -45,17 +46,14 @@ def evaluate(
     model = load_model(model_path or shipped_model(language))
     if model.language != language:
         raise InputError("this model is for the other language", model_path)
-    trained = set(model.sentences)
+    trained = set(model.fingerprints)
     unseen = [each for each in documents if not each.is_among(trained)]
     if development:
         unseen = [each for each in unseen if each.split == "development"]
     elif len(unseen) < len(documents) and all(each.split != "training" for each in unseen):
         # The model was trained on this corpus with --hold-out, so score its test documents.
         unseen = [each for each in unseen if each.split == "test"] or unseen
-    test = _TestSet(unseen, progress)
-    yield from test.tables(model)
-    if ablation:
-        yield from test.ablations(model)
+    return _TestSet(unseen, progress).tables(model, ablation)
 
 
 def reproduce(
@@ -70,14 +68,10 @@ def reproduce(
     documents = read_documents(corpora, options.language, progress)
     if not any(each.part == "3LB" for each in documents):
         raise InputError("this set-up trains on 3LB, and no folder here has 3LB in its name")
-    options = replace(options, learner="memory", part="3LB", hold_out="test")
-    if development:
-        options = replace(options, hold_out="development")
-    test = _TestSet([each for each in documents if each.split == options.hold_out], progress)
-    model = fit(documents, options, progress)
-    yield from test.tables(model)
-    if ablation:
-        yield from test.ablations(model)
+    held_out: Final = "development" if development else "test"
+    options = replace(options, learner="memory", part="3LB", hold_out=held_out)
+    test = _TestSet([each for each in documents if each.split == held_out], progress)
+    return test.tables(fit(documents, options, progress), ablation)
 
 
 class _TestSet:
@@ -99,7 +93,7 @@ class _TestSet:
         }
         return parts if len(set(self._parts)) == 1 and parts else {"all": score(labelled), **parts}
 
-    def tables(self, model: AncoraModel) -> Iterator[ReportTable]:
+    def tables(self, model: AncoraModel, ablation: bool) -> Iterator[ReportTable]:
         labelled = self._label(model)
         ours = self._by_part(labelled)
         usual = self._by_part(list(baseline(model, self._sentences)))
@@ -125,9 +119,11 @@ class _TestSet:
             yield ReportTable(
                 f"IB1's features for {task}", ("Feature", "Groups", "Gain ratio"), ranked
             )
+        if ablation:
+            yield from self._ablations(model)
 
     def _contributions(self, model: AncoraModel, whole: AncoraScores) -> ReportTable:
-        roles, classes, apart = model.roles, model.classes, replace(model, agreement=None)
+        roles, classes, apart = model.roles, model.classes, replace(model, compatibility=None)
         variants = {
             "IB1 alone": replace(apart, roles=roles.alone(), classes=classes and classes.alone()),
             "Linear model alone": replace(
@@ -145,7 +141,7 @@ class _TestSet:
             "What each learner contributes", ("Learner", "Role F1", "Class F1"), rows
         )
 
-    def ablations(self, model: AncoraModel) -> Iterator[ReportTable]:
+    def _ablations(self, model: AncoraModel) -> Iterator[ReportTable]:
         """A conjunction goes with any group that it draws on."""
         for task, classifier in _classifiers(model).items():
             features = classifier.features
@@ -169,7 +165,7 @@ class _TestSet:
         cheap = {name: each.alone(each.features[1:]) for name, each in _classifiers(model).items()}
         learners = cheap | {task: classifier}
         model = replace(
-            model, roles=learners["roles"], classes=learners.get("classes"), agreement=None
+            model, roles=learners["roles"], classes=learners.get("classes"), compatibility=None
         )
         scores = score(self._label(model))
         return (scores.roles if task == "roles" else scores.groups).f1 or 0.0
@@ -186,25 +182,9 @@ def _ranked(classifier: Classifier) -> list[tuple[str, float]]:
 
 def _summary(language: str, part: str, ours: AncoraScores, usual: AncoraScores) -> Iterator[Row]:
     published = _PUBLISHED[language, part]
-    tasks = (
-        ("roles (SR)", ours.roles, usual.roles, percent(ours.perfect["roles"], ours.propositions)),
-        (
-            "classes (SC)",
-            ours.groups,
-            usual.groups,
-            percent(ours.perfect["groups"], ours.groups.gold.total()),
-        ),
-        (
-            "both",
-            ours.roles + ours.groups,
-            usual.roles + usual.groups,
-            percent(ours.perfect["both"], ours.propositions),
-        ),
-    )
-    for (task, tally, base, perfect), theirs in zip(tasks, published, strict=True):
-        yield part, task, *tally.measures(), perfect, base.f1, theirs
-        if not ours.groups.gold:
-            break
+    for (task, tally), theirs in zip(ours.tasks().items(), published, strict=False):
+        perfect = percent(sum(ours.perfect[task]), len(ours.perfect[task]))
+        yield part, task, *tally.measures(), perfect, usual.tasks()[task].f1, theirs
 
 
 def _per_label(title: str, tally: Tally) -> ReportTable:

@@ -1,14 +1,16 @@
 """Scoring a model's labels against annotation, as SemEval-2007 task 9 did."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from thetamap.core.ancora.features.clause_view import propositions_of
 from thetamap.core.ancora.labels import joined
-from thetamap.core.ancora.predicates import propositions_of
 from thetamap.core.measures import Tally
 from thetamap.core.records import NO_LABEL, Predicate, Proposition, Sentence, starts_in
 from thetamap.core.schemes.ancora import group_of
+
+ROLES, CLASSES, BOTH = "roles (SR)", "classes (SC)", "both"
 
 
 @dataclass
@@ -18,9 +20,13 @@ class AncoraScores:
     """Of verbs that have an annotated class, in 12 groups."""
     classes: Tally = field(default_factory=Tally)
     """Of those whose annotation names one of the 24 classes."""
-    perfect: Counter[str] = field(default_factory=Counter)
-    """Propositions with all right: in "roles", in "groups", in "both"."""
-    propositions: int = 0
+    perfect: defaultdict[str, list[bool]] = field(default_factory=lambda: defaultdict(list))
+    """By task: for each proposition, whether all its labels are right."""
+
+    def tasks(self) -> dict[str, Tally]:
+        if not self.groups.gold:
+            return {ROLES: self.roles}
+        return {ROLES: self.roles, CLASSES: self.groups, BOTH: self.roles + self.groups}
 
 
 def score(sentences: Iterable[Sentence]) -> AncoraScores:
@@ -37,10 +43,10 @@ def score(sentences: Iterable[Sentence]) -> AncoraScores:
             roles_right = _count_roles(scores.roles, predicted.get(start), gold.get(start))
             if start in gold:
                 class_right = _count_class(scores, predicted.get(start), gold[start])
-                scores.propositions += 1
-                scores.perfect["roles"] += roles_right
-                scores.perfect["groups"] += class_right is True
-                scores.perfect["both"] += roles_right and class_right is not False
+                scores.perfect[ROLES].append(roles_right)
+                scores.perfect[BOTH].append(roles_right and class_right is not False)
+                if class_right is not None:
+                    scores.perfect[CLASSES].append(class_right)
     return scores
 
 
@@ -74,9 +80,7 @@ def _count_class(
     if not gold.verb_class:
         return None
     label = (predicate and predicate.verb_class.model) or ""
-    pairs = [(scores.groups, group_of(gold.verb_class), group_of(label))]
+    scores.groups.add(group_of(gold.verb_class), group_of(label) or None)
     if gold.verb_class != group_of(gold.verb_class):
-        pairs.append((scores.classes, gold.verb_class, label))
-    for tally, wanted, given in pairs:
-        tally.add(wanted, given or None)
+        scores.classes.add(gold.verb_class, label or None)
     return group_of(gold.verb_class) == group_of(label)

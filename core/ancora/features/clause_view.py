@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from thetamap.core.formats.treebanks.clauses import plain, preposition_of
 from thetamap.core.formats.treebanks.tags import attributes_of, is_participle
+from thetamap.core.records import Proposition, Sentence
 from thetamap.core.syntax import Clause, Sibling, Syntax
 
 ABSENT = "-"
@@ -12,6 +13,15 @@ ABSENT = "-"
 _PLAIN_FUNCTIONS = {"ccl": "cc", "cct": "cc", "neg": "mod", "": ABSENT}
 _ENCLITICS = re.compile(r"(?:[aeiáéí]r|ndo)(se|me|te|nos|os)?(l[aeo])?s?(?:_|$)")
 _ENCLITIC_FUNCTIONS = {"lo": "cd", "la": "cd", "le": "ci"}
+
+
+def syntax_of(sentence: Sentence) -> Syntax | None:
+    return sentence.parses[0].syntax if sentence.parses else None
+
+
+def propositions_of(sentence: Sentence) -> dict[int, Proposition]:
+    """Its annotation, by where each verb starts."""
+    return {each.span[0]: each for each in sentence.annotation}
 
 
 def function_of(sibling: Sibling) -> str:
@@ -79,7 +89,7 @@ class ClauseView:
 
     def __init__(self, words: SentenceWords, clause: Clause) -> None:
         self.words, self.clause, self.verb = words, clause, clause.verb
-        self.lemma = words.lemmas[clause.verb]
+        self.lemma, self.span = words.lemmas[clause.verb], words.tokens[clause.verb].span
         self.siblings = [each for each in clause.siblings if each.span]
         self.functions = [function_of(each) for each in self.siblings]
         self.places = {each.top: place for place, each in enumerate(self.siblings)}
@@ -107,6 +117,10 @@ class ClauseView:
             if self.auxiliaries[-1] not in ("haber", "haver"):
                 return "passive"
         return "pronominal" if self.pronominal else "active"
+
+    def annotation(self, sentence: Sentence) -> Proposition | None:
+        """What its sentence's annotation says of its verb."""
+        return propositions_of(sentence).get(self.span[0]) if self.span else None
 
     def side(self, sibling: Sibling | None) -> str:
         if sibling is None:

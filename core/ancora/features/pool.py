@@ -7,7 +7,7 @@ from thetamap.core.ancora.features.clause_view import ABSENT, ClauseView
 from thetamap.core.ancora.features.extractors import EXTRACTORS, Extractor
 from thetamap.core.ancora.features.lexicon import ALLOWS, SIBLING_HABITS, VERB_HABITS, Lexicon
 from thetamap.core.errors import InputError
-from thetamap.core.learning.rows import Row, parts_of
+from thetamap.core.learning.rows import FeatureRow, parts_of
 from thetamap.core.syntax import Sibling
 
 Task = Literal["role", "class"]
@@ -69,7 +69,7 @@ class RowMaker:
 
     def rows(
         self, view: ClauseView, siblings: Sequence[Sibling | None], lexicon: Lexicon
-    ) -> list[Row]:
+    ) -> list[FeatureRow]:
         shared: list[str] = []
         for each in self._clause:
             shared += each.extract(view, _NO_SIBLING)
@@ -81,7 +81,7 @@ class RowMaker:
 
     def _row(
         self, values: list[str], view: ClauseView, sibling: Sibling | None, lexicon: Lexicon
-    ) -> Row:
+    ) -> FeatureRow:
         if sibling is None:
             values += [ABSENT] * (self._width - len(values))
         else:

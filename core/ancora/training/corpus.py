@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Literal
 
 from thetamap.core import formats
-from thetamap.core.ancora.predicates import syntax_of
+from thetamap.core.ancora.features.clause_view import syntax_of
 from thetamap.core.errors import InputError
 from thetamap.core.progress import Progress, silent
 from thetamap.core.records import (

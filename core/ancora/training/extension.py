@@ -5,14 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from thetamap.core.ancora.features.clause_view import ClauseView
 from thetamap.core.ancora.features.instances import aligned
 from thetamap.core.ancora.features.lexicon import Lexicon
 from thetamap.core.ancora.labels import split
 from thetamap.core.ancora.lessons import lesson_context
 from thetamap.core.ancora.model import AncoraModel
-from thetamap.core.ancora.predicates import propositions_of, syntax_of
-from thetamap.core.ancora.verdicts import Verdict, decide
+from thetamap.core.ancora.verdicts import decide
 from thetamap.core.progress import Progress
 from thetamap.core.records import AnnotatedSpan, Sentence
 
@@ -30,15 +28,10 @@ def extended(model: AncoraModel, sentences: Iterable[Sentence], progress: Progre
 
 def _judged(model: AncoraModel, sentence: Sentence) -> Iterator[tuple[str, str, str]]:
     """The context of each label that was given, the label, and the model's own."""
-    syntax, propositions = syntax_of(sentence), propositions_of(sentence)
-    if not syntax or not propositions:
-        return
-    words = model.words(syntax)
-    for verdicts in decide(model, [ClauseView(words, clause) for clause in syntax.clauses]):
+    for verdicts in decide(model, model.views([sentence])):
         view = verdicts.view
-        span = syntax.tokens[view.verb].span
-        if proposition := span and propositions.get(span[0]):
-            spans = aligned(syntax, view.clause, proposition)
+        if proposition := view.annotation(sentence):
+            spans = aligned(view, proposition)
             for sibling, verdict in verdicts.all():
                 labels = verdict.classifier.labels
                 if sibling is None:
@@ -47,7 +40,8 @@ def _judged(model: AncoraModel, sentence: Sentence) -> Iterator[tuple[str, str, 
                 else:
                     fitting = [_fits(each, spans.get(sibling.top)) for each in labels]
                 if any(fitting):
-                    yield lesson_context(view, sibling), _likeliest(verdict, fitting), verdict.label
+                    likeliest = labels[np.where(fitting, verdict.probabilities, -1).argmax()]
+                    yield lesson_context(view, sibling), likeliest, verdict.label
 
 
 def _fits(label: str, span: AnnotatedSpan | None) -> bool:
@@ -57,7 +51,3 @@ def _fits(label: str, span: AnnotatedSpan | None) -> bool:
     halves = zip(split(label), (span.propbank, span.role), span.sources, strict=True)
     matches = [own == given for own, given, source in halves if source != "model"]
     return bool(matches) and all(matches)
-
-
-def _likeliest(verdict: Verdict, fitting: list[bool]) -> str:
-    return verdict.classifier.labels[np.where(fitting, verdict.probabilities, -1).argmax()]

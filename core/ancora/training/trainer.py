@@ -2,27 +2,22 @@
 
 import dataclasses
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
-from thetamap.core.ancora.classifier import Classifier, needed
+from thetamap.core.ancora.classifier import Classifier, single_features
 from thetamap.core.ancora.compatibility import Compatibility, count_pairs
-from thetamap.core.ancora.features.clause_view import ClauseView
+from thetamap.core.ancora.features.clause_view import ClauseView, syntax_of
 from thetamap.core.ancora.features.designs import LINEAR, read_features
-from thetamap.core.ancora.features.instances import (
-    AnnotatedClause,
-    example_of,
-    facts_of,
-    instances_of,
-)
+from thetamap.core.ancora.features.instances import AnnotatedClause, annotated_clause, facts_of
 from thetamap.core.ancora.features.lemmas import own_words
 from thetamap.core.ancora.features.lexicon import Lexicon, frame_facts
-from thetamap.core.ancora.features.pool import Task
+from thetamap.core.ancora.features.pool import RowMaker, Task
 from thetamap.core.ancora.functions import fit_functions
 from thetamap.core.ancora.model import AncoraModel, load_model, shipped_model
-from thetamap.core.ancora.predicates import propositions_of, syntax_of
 from thetamap.core.ancora.training.corpus import (
     Document,
     language_of,
@@ -75,7 +70,7 @@ class AncoraReport:
                 ("Kinds of label that it learned anew", len(self.model.lessons.counts)),
             ]
         return [
-            ("Sentences", len(self.model.sentences)),
+            ("Sentences", len(self.model.fingerprints)),
             ("Role instances", len(self.model.roles.memory)),
             ("Class instances", len(self.model.classes.memory) if self.model.classes else 0),
             ("Verbs", len(self.model.vocabulary.get("v", ()))),
@@ -142,23 +137,31 @@ class TrainingSet:
         self.documents = list(filter(options.wants, documents))
         self.vocabulary = _vocabulary(self.documents)
         verbs = frozenset(self.vocabulary["v"])
-        self.examples: list[list[AnnotatedClause]] = []
+        self.clauses: list[list[AnnotatedClause]] = []
         for document in self.documents:
-            progress("Finding clauses", len(self.examples), len(self.documents))
-            self.examples.append([e for each in document.sentences for e in _examples(each, verbs)])
-        if not any(example.roles for examples in self.examples for example in examples):
+            progress("Finding clauses", len(self.clauses), len(self.documents))
+            self.clauses.append(list(_annotated_clauses(document, verbs)))
+        if not any(clause.roles for clause in chain(*self.clauses)):
             raise InputError("none of the documents to train on has roles")
         self._given_lexicon = options.lexicon is not None
         if options.lexicon:
             frames = read_frames(options.lexicon)
             self.lexicon = Lexicon.of(fact for frame in frames for fact in frame_facts(frame))
         else:
-            self.lexicon = Lexicon.of(facts_of(self.examples))
+            self.lexicon = Lexicon.of(facts_of(chain(*self.clauses)))
 
     def instances(self, task: Task, names: Sequence[str], progress: Progress = silent) -> Instances:
-        return instances_of(
-            self.examples, task, names, self.lexicon, not self._given_lexicon, progress
-        )
+        maker, found = RowMaker(names), Instances(tuple(names), [], [], [])
+        for number, clauses in enumerate(self.clauses):
+            progress(f"Extracting {task} features", number, len(self.clauses))
+            # A document sees the lexicon without what it put there itself.
+            visible = self.lexicon.without(() if self._given_lexicon else facts_of(clauses))
+            for clause in clauses:
+                if items := clause.items(task):
+                    found.rows.extend(maker.rows(clause.view, [each for each, _ in items], visible))
+                    found.labels.extend(label for _, label in items)
+                    found.documents.extend([number] * len(items))
+        return found
 
 
 def fit(
@@ -169,24 +172,24 @@ def fit(
 
     def classifier(task: Task) -> Classifier | None:
         design = LINEAR[task] if combined else None
-        instances = training.instances(task, needed(features[task], design), progress)
+        instances = training.instances(task, single_features(features[task], design), progress)
         if not instances.rows:
             return None
         return Classifier.fit(instances, features[task], options.k, design, progress)
 
     roles, classes = classifier("role"), classifier("class")
     assert roles, "a training set has roles"
-    examples = [example for document in training.examples for example in document]
-    agreement = None
+    clauses = list(chain(*training.clauses))
+    compatibility = None
     if combined and classes:
-        agreement = Compatibility(count_pairs(examples, classes.labels, roles.labels))
+        compatibility = Compatibility(count_pairs(clauses, classes.labels, roles.labels))
     # Functions guessed from universal relations are nothing to learn functions from.
-    certain = (example.view for example in examples if example.view.words.format != "conllu")
+    certain = (clause.view for clause in clauses if clause.view.words.format != "conllu")
     return AncoraModel(
         training.language,
         roles,
         classes,
-        agreement,
+        compatibility,
         fit_functions(certain, progress) if combined else None,
         training.lexicon,
         training.vocabulary,
@@ -205,10 +208,10 @@ def _vocabulary(documents: Sequence[Document]) -> Mapping[str, list[str]]:
     return {part: [lemma for (own, lemma), _ in counts if own == part] for part in "anrv"}
 
 
-def _examples(sentence: Sentence, verbs: frozenset[str]) -> Iterable[AnnotatedClause]:
-    if (syntax := syntax_of(sentence)) and (propositions := propositions_of(sentence)):
-        words = own_words(syntax, verbs)
-        for clause in syntax.clauses:
-            span = syntax.tokens[clause.verb].span
-            if span and span[0] in propositions:
-                yield example_of(ClauseView(words, clause), syntax, propositions[span[0]])
+def _annotated_clauses(document: Document, verbs: frozenset[str]) -> Iterator[AnnotatedClause]:
+    for sentence in document.sentences:
+        if sentence.annotation and (syntax := syntax_of(sentence)):
+            words = own_words(syntax, verbs)
+            for view in (ClauseView(words, clause) for clause in syntax.clauses):
+                if proposition := view.annotation(sentence):
+                    yield annotated_clause(view, proposition)

@@ -31,7 +31,7 @@ from thetamap.core.errors import InputError
 from thetamap.core.learning.bayes.sampling import Sampling
 from thetamap.core.lexicon import verbnet
 from thetamap.core.measures import Row, Tally
-from thetamap.core.progress import Progress, silent
+from thetamap.core.progress import Progress, in_batches, silent
 from thetamap.core.records import Sentence, replace
 
 MODEL, BASELINE = "thetamap", "baseline"
@@ -136,11 +136,10 @@ def _labelled(
 ) -> list[Sentence]:
     """Labelled afresh: what an export of ours holds already must not count for this system."""
     done: list[Sentence] = []
-    for start in range(0, len(sentences), _BATCH):
-        progress("Labelling", start, len(sentences))
+    for some in in_batches(sentences, _BATCH, "Labelling", progress):
         batch = [
             replace(each, parses=tuple(replace(parse, predicates=()) for parse in each.parses[:1]))
-            for each in sentences[start : start + _BATCH]
+            for each in some
         ]
         done += label(system, batch, sampling, class_given)
     return done

@@ -24,7 +24,7 @@ class Baseline:
             for filler, label, role in zip(
                 each.usage.fillers, each.propbank, each.roles, strict=True
             ):
-                if not filler.path:
+                if not filler.understood:
                     self._count(_keys("propbank", each.usage, filler.slot), label)
                     self._count(_keys("role", each.usage, filler.slot), role)
 
@@ -36,7 +36,7 @@ class Baseline:
     def _belief(self, usage: Usage) -> Belief:
         propbank, roles = (
             [
-                self._look_up(() if each.path else _keys(layer, usage, each.slot), NO_LABEL)
+                self._look_up(() if each.understood else _keys(layer, usage, each.slot), NO_LABEL)
                 for each in usage.fillers
             ]
             for layer in ("propbank", "role")
@@ -50,7 +50,8 @@ class Baseline:
 
     def _look_up(self, keys: Iterable[_Key], otherwise: str) -> Distribution:
         seen = next(
-            (self._counts[key] for key in keys if key in self._counts), Counter([otherwise])
+            (self._counts[key] for key in keys if key in self._counts),
+            Counter([otherwise]),
         )
         return list(seen), np.array(list(seen.values())) / seen.total()
 

@@ -3,16 +3,14 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from thetamap.core.archive import archive_kind
 from thetamap.core.english.models.instances import Belief, Instance
 from thetamap.core.files import resource
-from thetamap.core.learning.bayes.network import Network, NetworkExplanation
+from thetamap.core.labeller import Explanation
+from thetamap.core.learning.bayes.network import Network
 from thetamap.core.learning.bayes.sampling import Sampling
-
-if TYPE_CHECKING:
-    from thetamap.core.learning.ib1.explanation import VoteExplanation
 
 SHIPPED = "english.model"
 KINDS = {
@@ -31,9 +29,7 @@ class Inferrer(Protocol):
 
 
 class EnglishModel(Inferrer, Protocol):
-    def explain(
-        self, instance: Instance, shown: Mapping[int, int | None]
-    ) -> "NetworkExplanation | VoteExplanation":
+    def explain(self, instance: Instance, shown: Mapping[int, int | None]) -> Explanation:
         """`shown` maps the fillers that became arguments to their positions as arguments."""
 
     def network(self, lemma: str) -> Network: ...

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from thetamap.core.archive import packed, unpacked
 from thetamap.core.english.models import english_format
 from thetamap.core.english.models.default import cues
 from thetamap.core.english.models.instances import NONE, Belief, Distribution, Instance
@@ -65,66 +66,45 @@ class MemoryModel:
     def infer(
         self, instances: Sequence[Instance], sampling: Sampling | None = None
     ) -> list[Belief]:
-        lexicon = verbnet.load()
+        beliefs = []
         votes = self._votes("class", [_class_row(each.usage) for each in instances])
-        classes = [
-            _among(own, self._classes_of(each.usage), each.verb_class)
-            for each, own in zip(instances, votes, strict=True)
+        for each, own in zip(instances, votes, strict=True):
+            classes = _among(own, self._classes_of(each.usage), each.verb_class)
+            roles = [_among({}, (), given) for given in each.roles]
+            backoff = "" if each.usage.lemma in self._classes else "training never saw this verb"
+            beliefs.append(Belief(classes, [], roles, backoff))
+
+        pairs = zip(instances, beliefs, strict=True)
+        slots = [(each, belief, n) for each, belief in pairs for n in range(len(each.roles))]
+        rows = [_slot_row(each.usage, each.usage.fillers[n]) for each, _, n in slots]
+        for (each, belief, n), own in zip(slots, self._votes("propbank", rows), strict=True):
+            belief.propbank.append(_among(own, list(own), each.propbank[n]))
+
+        slots = [(each, b, n) for each, b, n in slots if _winner(b.propbank[n]) in NUMBERED]
+        rows = [
+            _role_row(each.usage, each.usage.fillers[n], _winner(b.classes), _winner(b.propbank[n]))
+            for each, b, n in slots
         ]
-        slots = [
-            (at, n, f)
-            for at, each in enumerate(instances)
-            for n, f in enumerate(each.usage.fillers)
-        ]
-        votes = self._votes("propbank", [_slot_row(instances[at].usage, f) for at, _, f in slots])
-        labels = [
-            _among(own, list(own), instances[at].propbank[n])
-            for (at, n, _), own in zip(slots, votes, strict=True)
-        ]
-        rows = {
-            place: _role_row(instances[at].usage, filler, _winner(classes[at]), _winner(label))
-            for place, ((at, _, filler), label) in enumerate(zip(slots, labels, strict=True))
-            if _winner(label) in NUMBERED
-        }
-        role_votes = dict(zip(rows, self._votes("role", list(rows.values())), strict=True))
-        beliefs = [
-            Belief(
-                own,
-                [],
-                [],
-                "" if each.usage.lemma in self._classes else "training never saw this verb",
-            )
-            for each, own in zip(instances, classes, strict=True)
-        ]
-        for place, (at, number, _) in enumerate(slots):
-            known = lexicon.classes.get(_winner(classes[at])) if place in rows else None
-            own = list(known.roles if known else ())
-            beliefs[at].propbank.append(labels[place])
-            beliefs[at].roles.append(
-                _among(role_votes.get(place, {}), own, instances[at].roles[number])
-            )
+        for (each, belief, n), own in zip(slots, self._votes("role", rows), strict=True):
+            possible = verbnet.load().roles_of(_winner(belief.classes))
+            belief.roles[n] = _among(own, possible, each.roles[n])
         return beliefs
 
     def explain(self, instance: Instance, shown: Mapping[int, int | None]) -> VoteExplanation:
         """The neighbours behind the class, and behind each argument's PropBank label."""
         usage, (belief,) = instance.usage, self.infer([instance])
-        asked: list[tuple[str, _Row, int | None, str, Distribution]]
-        asked = [("class", _class_row(usage), None, usage.lemma, belief.classes)]
+        found = []
+
+        def add(layer: str, row: _Row, item: int | None, title: str, outcome: Distribution) -> None:
+            if memory := self._memories.get(layer):
+                found.append(explain_votes(memory, row, _shares(outcome), item, title, _caption))
+
+        add("class", _class_row(usage), None, usage.lemma, belief.classes)
         for number, argument in shown.items():
             filler = usage.fillers[number]
             title = f"{filler.slot} {filler.lemma}"
-            asked.append(
-                ("propbank", _slot_row(usage, filler), argument, title, belief.propbank[number])
-            )
-        return VoteExplanation(
-            tuple(
-                explain_votes(
-                    self._memories[layer], row, _shares(outcome), argument, title, _caption
-                )
-                for layer, row, argument, title, outcome in asked
-                if layer in self._memories
-            )
-        )
+            add("propbank", _slot_row(usage, filler), argument, title, belief.propbank[number])
+        return VoteExplanation(tuple(found))
 
     def network(self, lemma: str) -> Network:
         raise InputError("a memory-based model has no networks")
@@ -136,20 +116,14 @@ class MemoryModel:
         """Corrections reach this model only when it is trained again."""
 
     def save(self, path: Path) -> None:
-        dumps = {layer: memory.dump() for layer, memory in self._memories.items()}
-        data = {"classes": self._classes, "memories": {k: own for k, (own, _) in dumps.items()}}
-        arrays = {f"{k} {name}": a for k, (_, own) in dumps.items() for name, a in own.items()}
-        FORMAT.write(path, data, arrays)
+        memories, arrays = packed(self._memories, " ")
+        FORMAT.write(path, {"classes": self._classes, "memories": memories}, arrays)
 
     @classmethod
     def load(cls, path: Path) -> "MemoryModel":
         with FORMAT.read(path) as (data, arrays):
-            memories = {
-                layer: IB1.load(
-                    own, {name.removeprefix(f"{layer} "): a for name, a in arrays.items()}
-                )
-                for layer, own in data["memories"].items()
-            }
+            stored = data["memories"]
+            memories = {name: IB1.load(*unpacked(name, stored, arrays, " ")) for name in stored}
             return cls(memories, dict(data["classes"]))
 
     def _classes_of(self, usage: Usage) -> list[str]:
@@ -194,7 +168,7 @@ def _class_row(usage: Usage) -> _Row:
 
 
 def _slot_row(usage: Usage, filler: Filler) -> _Row:
-    slot = filler.slot + "?" * bool(filler.path)
+    slot = filler.marked_slot
     return {
         "verb lemma": usage.lemma,
         "function": slot,

@@ -49,8 +49,15 @@ class Filler(Struct, gc=False):
     attachment: str
     """How the filler hangs together with the verb: as its dependent, its host, or shared."""
     dependents: tuple[str, ...]
+    understood: bool
+    """Whether it is only a guess at a subject that the grammar leaves open."""
     path: str
-    """As `Slot.path`."""
+    """The predicates that lead from the verb to such a guess."""
+
+    @property
+    def marked_slot(self) -> str:
+        """With a question mark if it is a guess, so that guesses are counted apart."""
+        return f"{self.slot}?" if self.understood else self.slot
 
     @property
     def feature(self) -> str:
@@ -141,6 +148,7 @@ def _filler(verb: Verb, slot: Slot) -> Filler:
         ("" if edges[0].isalnum() else edges[0], edges[1], edges[2]),
         attachment,
         tuple(tree.eps[child].predicate for child in tree.children[slot.node][:4]),
+        bool(slot.path),
         slot.path,
     )
 

@@ -133,4 +133,4 @@ def _may_be_missing(usage: Usage, filler: Filler) -> bool:
     takes for a reference. An ARGn there mostly means that the two annotations chose different
     mentions of the same thing."""
     asks = usage.form == "WH" and filler.edges[1] in ("where", "when", "why", "how")
-    return asks or (filler.own and not filler.path)
+    return asks or (filler.own and not filler.understood)

@@ -33,35 +33,30 @@ class _Plan(NamedTuple):
     buckets: tuple[_Bucket, ...]
 
 
-class Posteriors:
+class Posteriors(NamedTuple):
     """The posteriors of one batch. Impossible evidence never gives NaN."""
 
-    def __init__(
-        self,
-        evidence: NDArray[np.intp],
-        sizes: Sequence[int],
-        plan: _Plan,
-        joints: list[Floats],
-        factors: list[Floats],
-    ) -> None:
-        self._factors = factors
-        self._evidence, self._sizes, self._plan, self._joints = evidence, sizes, plan, joints
-        self._bucket_of = {bucket.variable: at for at, bucket in enumerate(plan.buckets)}
+    evidence: NDArray[np.intp]
+    sizes: Sequence[int]
+    plan: _Plan
+    joints: list[Floats]
+    """Of each bucket's scope."""
+    factors: list[Floats]
 
     @property
     def possible(self) -> NDArray[np.bool_]:
         """Whether each row's evidence can occur at all."""
-        possible = np.ones(len(self._evidence), np.bool_)
-        for factor, scope in zip(self._factors, self._plan.scopes, strict=True):
+        possible = np.ones(len(self.evidence), np.bool_)
+        for factor, scope in zip(self.factors, self.plan.scopes, strict=True):
             if not scope:
                 possible &= factor > 0
         return possible
 
     def marginal(self, variable: int) -> Floats:
-        if variable not in self._bucket_of:
-            return np.eye(self._sizes[variable])[self._evidence[:, variable]]
-        at = self._bucket_of[variable]
-        return _sum_to(self._joints[at], self._plan.buckets[at].scope, (variable,))
+        for bucket, joint in zip(self.plan.buckets, self.joints, strict=True):
+            if bucket.variable == variable:
+                return _sum_to(joint, bucket.scope, (variable,))
+        return np.eye(self.sizes[variable])[self.evidence[:, variable]]
 
 
 def infer(

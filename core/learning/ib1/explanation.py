@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from thetamap.core.learning.ib1.learner import IB1, Voter
 from thetamap.core.learning.reasons import Reason
-from thetamap.core.learning.rows import JOIN, Row, parts_of
+from thetamap.core.learning.rows import JOIN, FeatureRow, parts_of
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,9 @@ def explain_votes(
     )
 
 
-def _neighbour(voter: Voter, row: Row, features: Sequence[str], caption: Caption) -> Neighbour:
+def _neighbour(
+    voter: Voter, row: FeatureRow, features: Sequence[str], caption: Caption
+) -> Neighbour:
     values: dict[str, str] = {}
     for feature, value in zip(features, voter.values, strict=True):
         values.update(zip(parts_of(feature), value.split(JOIN), strict=False))
@@ -113,7 +115,7 @@ def _neighbour(voter: Voter, row: Row, features: Sequence[str], caption: Caption
 
 
 def _matches(
-    voters: Sequence[Voter], row: Row, features: Sequence[str], weights: Sequence[float]
+    voters: Sequence[Voter], row: FeatureRow, features: Sequence[str], weights: Sequence[float]
 ) -> tuple[Match, ...]:
     total = sum(each.vote for each in voters)
     matches = (

@@ -16,7 +16,6 @@ from thetamap.core.learning.ib1.values import (
     label_counts,
 )
 from thetamap.core.learning.ib1.votes import Ballot, VoteOptions
-from thetamap.core.progress import Progress, silent
 
 UNITS = 2**31 - 2**16
 """The greatest possible distance is this many units, which leaves room for rounding."""
@@ -92,17 +91,12 @@ class IB1:
     def predict(self, rows: Sequence[Sequence[str]]) -> list[str]:
         return [self.labels[winner] for winner in self.classify(rows)[0]]
 
-    def classify(
-        self, rows: Sequence[Sequence[str]], progress: Progress = silent
-    ) -> tuple[Integers, Floats]:
+    def classify(self, rows: Sequence[Sequence[str]]) -> tuple[Integers, Floats]:
         """Each row's winner, as a place in `labels`, and every label's share of its votes."""
         winners, shares = np.zeros(len(rows), int), np.zeros((len(rows), len(self.labels)))
-        done = 0
         for batch, found in self._index.search(self._encode(rows), self.options.k + 1):
             ballot = self._ballot(found)
             winners[batch], shares[batch] = ballot.winners, ballot.shares
-            done += len(batch)
-            progress("Finding neighbours", done, len(rows))
         return winners, shares
 
     def neighbours(self, row: Sequence[str], limit: int = 100) -> list[Voter]:

@@ -14,7 +14,7 @@ import numpy as np
 
 from thetamap.core.learning.arrays import Floats, Integers, encode
 from thetamap.core.learning.linear.weights import UNKNOWN, Weights, design_matrix, quantised
-from thetamap.core.learning.rows import Row, in_pieces, parts_of
+from thetamap.core.learning.rows import FeatureRow, in_pieces, parts_of
 from thetamap.core.progress import Progress
 
 _STEP = 0.01
@@ -53,7 +53,7 @@ class Linear:
         np.add.at(steps.ravel(), rows * len(labels) + arrays["columns"], arrays["weights"])
         self._weights = Weights(steps, _STEP * _SHARPNESS)
 
-    def probabilities(self, rows: Sequence[Row], names: Sequence[str]) -> Floats:
+    def probabilities(self, rows: Sequence[FeatureRow], names: Sequence[str]) -> Floats:
         found = self._table_rows(rows, names)
         scores = self._weights.sums(found.ravel(), np.arange(len(rows)) * found.shape[1])
         odds = np.exp(scores.clip(-50, 50))
@@ -63,7 +63,9 @@ class Linear:
         shares: Floats = odds / odds.sum(axis=1, keepdims=True)
         return shares
 
-    def reasons(self, row: Row, names: Sequence[str], label: str, rival: str) -> dict[str, float]:
+    def reasons(
+        self, row: FeatureRow, names: Sequence[str], label: str, rival: str
+    ) -> dict[str, float]:
         """How much each feature adds to the log odds of a label against its rival."""
         _bias, *steps = self._weights.steps[self._table_rows([row], names)[0]]
         ours, theirs = self.labels.index(label), self.labels.index(rival)
@@ -73,7 +75,7 @@ class Linear:
                 found[feature] += (own[ours] - own[theirs]) * self._weights.step
         return dict(found)
 
-    def _table_rows(self, rows: Sequence[Row], names: Sequence[str]) -> Integers:
+    def _table_rows(self, rows: Sequence[FeatureRow], names: Sequence[str]) -> Integers:
         keys = _keys(self.design, rows, names)
         places = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
         return np.where(self._keys[places] == keys, 1 + places, UNKNOWN)
@@ -89,7 +91,7 @@ class Linear:
 
 def fit_linear(
     design: LinearDesign,
-    rows: Sequence[Row],
+    rows: Sequence[FeatureRow],
     names: Sequence[str],
     labels: Sequence[str],
     progress: Progress,
@@ -140,14 +142,14 @@ def _machines(keys: Integers, answers: Integers, cost: float, progress: Progress
     return tables
 
 
-def _experts(design: LinearDesign, rows: Sequence[Row], names: Sequence[str]) -> list[str]:
+def _experts(design: LinearDesign, rows: Sequence[FeatureRow], names: Sequence[str]) -> list[str]:
     if design.expert is None:
         return [""] * len(rows)
     place = names.index(design.expert)
     return [row[place] for row in rows]
 
 
-def _keys(design: LinearDesign, rows: Sequence[Row], names: Sequence[str]) -> Integers:
+def _keys(design: LinearDesign, rows: Sequence[FeatureRow], names: Sequence[str]) -> Integers:
     """A hash for each row and feature, after one for the bias. All include the expert's."""
     columns = dict(zip(names, zip(*rows, strict=True), strict=True))
     atoms = {part for feature in design.features for part in parts_of(feature)}

@@ -3,21 +3,9 @@
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
-from thetamap.core.pipeline.readings.contrasts import Decision, decisions
+from thetamap.core.pipeline.readings.contrasts import Decision as Decision
+from thetamap.core.pipeline.readings.contrasts import decisions as decisions
 from thetamap.core.records import Argument, Parse, Predicate, Sentence, replace
-
-__all__ = [
-    "EVIDENCE_WEIGHT",
-    "Decision",
-    "Place",
-    "combined_score",
-    "decisions",
-    "differences",
-    "fold",
-    "narrow",
-    "ranking",
-    "rerank",
-]
 
 EVIDENCE_WEIGHT = 0.1
 """Chosen on WSJ 19 by ``thetamap evaluate readings``."""

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from thetamap.core.measures import percent
 from thetamap.core.pipeline.engine import Engine
 from thetamap.core.pipeline.readings import ranking
-from thetamap.core.progress import Progress, silent
+from thetamap.core.progress import Progress, in_batches, silent
 from thetamap.core.records import Parse, Sentence, replace
 
 WEIGHTS = (0.0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1.0, 1.5, 2.0)
-_CHUNK = 20
+_BATCH = 20
 
 
 @dataclass(frozen=True)
@@ -50,9 +50,8 @@ class Comparison:
 def compare(engine: Engine, gold: Sequence[Sentence], progress: Progress = silent) -> Comparison:
     """Parse the text of treebanked sentences, with as many readings as `engine` is set to."""
     sentences, right, verbs = [], [], 0
-    for done in range(0, len(gold), _CHUNK):
-        progress("Parsing", done, len(gold))
-        truths = engine.label(gold[done : done + _CHUNK])
+    for batch in in_batches(gold, _BATCH, "Parsing", progress):
+        truths = engine.label(batch)
         parsed = engine.label([Sentence(truth.id, truth.text) for truth in truths])
         for truth, sentence in zip(truths, parsed, strict=True):
             expected = _slots(truth.parses[0]) if truth.parses else set()

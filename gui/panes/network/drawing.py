@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen, QPolygonF
 
-from thetamap.core.diagrams.layout import Cell, boxes
+from thetamap.core.diagrams.layout import GridCell, boxes
 from thetamap.core.diagrams.routing import route
 from thetamap.core.schemes import all_layers
 from thetamap.gui.widgets import runs, theme
@@ -24,7 +24,7 @@ _MOST_BARS = 3
 @dataclass(frozen=True)
 class Inference:
     network: "Network"
-    layout: Mapping[str, Cell]
+    layout: Mapping[str, GridCell]
     evidence: Mapping[str, str]
     posteriors: Mapping[str, Mapping[str, float]]
     fixed: frozenset[str]

@@ -139,7 +139,7 @@ def test_scores_count_missed_wrong_and_spurious_arguments(cases):
     verb = replace(verb, verb_class=Label("A12"), arguments=(right, right, half_right, half_right))
     scores = score([replace(sentence, parses=(replace(sentence.parses[0], predicates=(verb,)),))])
     assert scores.roles.measures() == pytest.approx((3, 100 / 4, 100 / 3, 200 / 7))
-    assert (scores.groups.f1, scores.classes.f1, scores.perfect["both"]) == (100, 0, 0)
+    assert (scores.groups.f1, scores.classes.f1, scores.perfect["both"]) == (100, 0, [False])
 
 
 def test_lexicon_features_never_come_from_an_instance_s_own_document(tmp_path):

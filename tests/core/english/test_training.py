@@ -5,7 +5,9 @@ import itertools
 import pytest
 
 import thetamap.core as thetamap
+from thetamap.core.english.models.loading import load_model
 from thetamap.core.english.training import everyday
+from thetamap.core.records import replace
 
 PEOPLE, THINGS = ("Kim", "Lee", "Ada", "Omar"), ("vase", "window", "plate", "chair")
 
@@ -73,6 +75,21 @@ def test_the_default_model_from_scratch(corpus, tmp_path, monkeypatch, command):
     assert len(report.instances) == 20
     assert models[0].read_bytes() == models[1].read_bytes()
     assert labelled(command, model, "Kim broke the vase.")[0] == "split-23.2"
+
+
+def test_a_published_model_adds_corrections_to_what_it_was_trained_on(corpus, tmp_path):
+    report = thetamap.train([corpus], tmp_path / "ml", thetamap.TrainOptions("ML"))
+    model = load_model(tmp_path / "ml")
+
+    def classes():
+        return model.network("break").posteriors()["Class"]
+
+    before = classes()
+    model.teach("break", [replace(report.instances[0], verb_class="break-45.1")] * 20)
+    expected = {"split-23.2": 16 / 40, "hurt-40.8.3-1-1": 4 / 40, "break-45.1": 20 / 40}
+    assert classes() == pytest.approx(expected, abs=0.001)
+    model.teach("break", [])
+    assert classes() == before
 
 
 def test_only_the_labels_that_were_asked_for_are_learned(command, corpus, tmp_path):

@@ -157,7 +157,7 @@ def clause_statements(options: ClassOptions) -> tuple[list[str], list[str]]:
         f"the verb depends on {usage.governor or 'nothing'}",
     ]
     for filler, place in zip(usage.fillers, options.places, strict=True):
-        if filler.path:
+        if filler.understood:
             continue
         name = (
             filler.slot

@@ -112,7 +112,7 @@ def shape_of(usage: Usage) -> tuple[Shape, list[int | None]]:
     """The clause's shape, and for each filler its place in `Fit.roles`, if it has one."""
     subject, complements = None, []
     for number, filler in enumerate(usage.fillers):
-        if filler.path:
+        if filler.understood:
             continue
         if filler.slot == "ARG1" and (filler.category in ("NP", "PP") or filler.distance <= 0):
             subject = number
@@ -124,7 +124,7 @@ def shape_of(usage: Usage) -> tuple[Shape, list[int | None]]:
         if chosen is not None:
             places[chosen] = place
     for number, filler in enumerate(usage.fillers):
-        if filler.path and filler.slot == "ARG1":
+        if filler.understood and filler.slot == "ARG1":
             places[number] = 0
     phrases = [
         Phrase(f.own, f.category, f.marker, f.kind, f.other_kind, f.plural) for f in usage.fillers

@@ -30,7 +30,7 @@ def use_contexts(usage: Usage) -> list[str]:
         if each.category == "PP" and each.kind != "time" and not each.slot.endswith("_temp")
     )
     use = "\t".join(("use", usage.lemma, usage.sense, usage.valency, " ".join(phrases)))
-    return [f"{use}\t{each.slot}{'?' * bool(each.path)}" for each in usage.fillers]
+    return [f"{use}\t{each.marked_slot}" for each in usage.fillers]
 
 
 def role_context(use_context: str, class_id: str, label: str) -> str:
@@ -104,7 +104,7 @@ def _groups(instance: Instance) -> Iterator[tuple[Hashable, str | None]]:
     for filler, label, role in zip(
         instance.usage.fillers, instance.propbank, instance.roles, strict=True
     ):
-        slot = lemma, filler.slot, bool(filler.path)
+        slot = lemma, filler.marked_slot
         yield (*slot, "propbank"), label
         yield (*slot, "role"), role
 

@@ -32,6 +32,7 @@ from thetamap.core.learning.bayes.network import Network, NetworkExplanation
 from thetamap.core.learning.bayes.sampling import Query, Sampling
 from thetamap.core.learning.linear.loglinear import CueWeights
 from thetamap.core.lexicon import verbnet
+from thetamap.core.progress import in_batches
 
 FORMAT = english_format("English model")
 _LABEL_TO_ROW = np.eye(ROLE_ROWS)[ROW_OF_LABEL]
@@ -96,8 +97,7 @@ class DefaultModel:
         """A model that has learned from these instances too."""
         instances = self._complete(instances)
         predicted: list[Instance] = []
-        for start in range(0, len(instances), _BATCH):
-            batch = [Instance.unlabelled(e.usage) for e in instances[start : start + _BATCH]]
+        for batch in in_batches([Instance.unlabelled(each.usage) for each in instances], _BATCH):
             predicted += map(labelled, batch, self.infer(batch))
         return DefaultModel(self.scorer.extended(lessons.informative(instances, predicted)))
 

@@ -174,8 +174,8 @@ def _shares(counts: Sequence[float]) -> Floats:
     return shares
 
 
-_Key = TypeVar("_Key")
+_Counted = TypeVar("_Counted")
 
 
-def _commonest(counts: Mapping[_Key, float]) -> list[_Key]:
+def _commonest(counts: Mapping[_Counted, float]) -> list[_Counted]:
     return sorted(counts, key=counts.__getitem__, reverse=True)[:_ALTERNATIVES]

@@ -134,11 +134,9 @@ class Scorer:
         usage = found.options.usage
         frames = self.frames(usage.lemma)
         usual = (frames.get(VerbPattern.of(usage), 0) + 1) / (max(frames.values(), default=0) + 1)
-        unlabelled = found.propbank[:, -1].tolist()
-        no_label = (
-            none for none, each in zip(unlabelled, usage.fillers, strict=True) if not each.path
-        )
-        return _FRAME_EVIDENCE * log(usual) + sum(log(1.01 - none) for none in no_label)
+        pairs = zip(usage.fillers, found.propbank[:, -1].tolist(), strict=True)
+        no_label = (chance for filler, chance in pairs if not filler.understood)
+        return _FRAME_EVIDENCE * log(usual) + sum(log(1.01 - chance) for chance in no_label)
 
     def class_table(self, clause: VerbPattern, classes: tuple[str, ...]) -> Floats:
         """By register and class. Only the news has counts; everyday use follows WordNet's."""

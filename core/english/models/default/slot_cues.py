@@ -21,9 +21,10 @@ def propbank_cues(options: ClassOptions, familiar: bool) -> list[list[str]]:
     likeliest = min(range(len(prior)), key=lambda option: options.fits[option].cost - prior[option])
     top = verbnet.load().top_class(options.classes[likeliest])
     order = sorted(usage.fillers, key=lambda filler: filler.distance)
+    complements = [f for f in usage.fillers if not f.understood and (f.own or f.category == "PP")]
     groups = []
     for number, filler in enumerate(usage.fillers):
-        if filler.path:
+        if filler.understood:
             groups.append(_understood_cues(usage, filler))
             continue
         slot, kind, head, marker = filler.slot, filler.kind, filler.lemma, filler.marker
@@ -71,8 +72,8 @@ def propbank_cues(options: ClassOptions, familiar: bool) -> list[list[str]]:
         ]
         cues += [f"A {word} {hypernym}" for hypernym in filler.hypernyms]
         cues += [f"B {word} {dependent}" for dependent in filler.dependents]
-        for other in usage.fillers:
-            if other is not filler and not other.path and (other.own or other.category == "PP"):
+        for other in complements:
+            if other is not filler:
                 earlier = other.distance < filler.distance
                 company = f"{other.slot} {other.category} {other.marker} {earlier}"
                 cues += [f"C {slot} {company}", f"D {verb} {word} {company}"]
@@ -107,7 +108,7 @@ def _mapped_labels(lemma: str) -> str:
 
 def _understood_cues(usage: Usage, filler: Filler) -> list[str]:
     *steps, end = filler.path.split()
-    guesses = [each for each in usage.fillers if each.path]
+    guesses = [each for each in usage.fillers if each.understood]
     rank = f"{guesses.index(filler)} {filler.slot}"
     first, last = (steps or [""])[0], (steps or [""])[-1]
     kinds = " ".join(

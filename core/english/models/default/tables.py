@@ -40,7 +40,7 @@ SlotContext = tuple[VerbPattern, str, str]
 
 def slot_contexts_of(usage: Usage) -> list[SlotContext]:
     clause = VerbPattern.of(usage)
-    return [(clause, each.slot + "?" * bool(each.path), each.feature) for each in usage.fillers]
+    return [(clause, each.marked_slot, each.feature) for each in usage.fillers]
 
 
 class Tables(NamedTuple):

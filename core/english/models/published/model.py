@@ -1,8 +1,9 @@
 """The model of Roa, Kordoni and Zhang (2008): a small network learned for each verb alone."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import repeat
 from math import log
 from pathlib import Path
 
@@ -11,20 +12,28 @@ import numpy as np
 
 from thetamap.core.english.models import english_format
 from thetamap.core.english.models.default import cues
-from thetamap.core.english.models.instances import NONE, Belief, Distribution, Instance
-from thetamap.core.english.models.published.rows import CLASS, NULL, NetworkDesign, Row, rows_of
+from thetamap.core.english.models.instances import Belief, Distribution, Instance, as_labels
+from thetamap.core.english.models.published.rows import (
+    CLASS,
+    NULL,
+    FilledRow,
+    NetworkDesign,
+    States,
+    rows_of,
+)
 from thetamap.core.english.models.published.verb import LearnedVerb, collect
 from thetamap.core.learning.arrays import Floats
 from thetamap.core.learning.bayes.network import Network, NetworkExplanation
 from thetamap.core.learning.bayes.sampling import Query, Sampling
 from thetamap.core.learning.reasons import Reason
 from thetamap.core.progress import Progress, silent
-from thetamap.core.records import NO_LABEL
 
 FORMAT = english_format("published English model")
 ANY_VERB = "*"
 """The network of all verbs together, which answers for what a verb's own never saw."""
 _NO_OPINION: Distribution = ((), np.zeros(0))
+_Answer = dict[str, Distribution]
+"""The posterior of each node."""
 
 
 class PublishedModel:
@@ -62,22 +71,8 @@ class PublishedModel:
         self._networks.pop(lemma, None)
         self._taught.pop(lemma, None)
         if instances:
-            new = collect(instances, self.design)
-            parts = [self._verbs.get(lemma), new]
-            rows = (
-                (dict(zip(p.parents, row, strict=True)), w)
-                for p in parts
-                if p
-                for row, w in zip(p.rows, p.weights, strict=True)
-            )
-            parents = (
-                parts[0].parents
-                if parts[0] and parts[0].parents.keys() >= new.parents.keys()
-                else new.parents
-            )
-            self._taught[lemma] = LearnedVerb.collect(
-                parents, (({k: v for k, v in row.items() if v}, w) for row, w in rows)
-            )
+            new, trained = collect(instances, self.design), self._verbs.get(lemma)
+            self._taught[lemma] = trained.plus(new) if trained else new
 
     def infer(
         self, instances: Sequence[Instance], sampling: Sampling | None = None
@@ -91,41 +86,36 @@ class PublishedModel:
                 if self._unknown_slots(network, filled):
                     asked.append((self.network(ANY_VERB), row))
         answers = iter(_posteriors(asked, sampling))
-        beliefs = []
-        for instance, own in zip(instances, rows, strict=True):
-            network = self.network(instance.usage.lemma)
-            labels = {layer: [_NO_OPINION] * len(instance.roles) for layer in ("PropBank", "role")}
-            classes, unseen = None, set()
-            for row, filled in own:
-                found = next(answers)
-                unknown = self._unknown_slots(network, filled)
-                general = next(answers) if unknown else found
-                classes = classes or found.get(CLASS)
-                for slot, number in filled.items():
-                    if slot in unknown or row[f"{slot} feature"] not in found[f"{slot} feature"][0]:
-                        unseen.add(slot)
-                    for layer in self.design.layers:
-                        labels[layer][number] = _present(
-                            (general if slot in unknown else found).get(f"{slot} {layer}")
-                        )
-            backoff = (
-                f"training never saw such an {' or '.join(sorted(unseen))} with this verb"
-                if unseen
-                else ""
-            )
-            if network.name == ANY_VERB:
-                backoff = "training never saw this verb"
-            fit = sum(log(row.max()) for _, row in labels[self.design.layers[-1]] if len(row))
-            beliefs.append(
-                Belief(
-                    classes or self._lexical_classes(instance),
-                    labels["PropBank"],
-                    labels["role"],
-                    backoff,
-                    fit,
-                )
-            )
-        return beliefs
+        return list(map(self._belief, instances, rows, repeat(answers)))
+
+    def _belief(
+        self,
+        instance: Instance,
+        rows: Sequence[FilledRow],
+        answers: Iterator[_Answer],
+    ) -> Belief:
+        """It takes as many of the `answers` as `infer` asked for these rows."""
+        network = self.network(instance.usage.lemma)
+        labels = {layer: [_NO_OPINION] * len(instance.roles) for layer in ("PropBank", "role")}
+        classes, unseen = None, set()
+        for row, filled in rows:
+            found, unknown = next(answers), self._unknown_slots(network, filled)
+            general = next(answers) if unknown else found
+            classes = classes or found.get(CLASS)
+            for slot, number in filled.items():
+                if slot in unknown or row[f"{slot} feature"] not in found[f"{slot} feature"][0]:
+                    unseen.add(slot)
+                answer = general if slot in unknown else found
+                for layer in self.design.layers:
+                    labels[layer][number] = _given_filled(answer.get(f"{slot} {layer}"))
+        backoff = ""
+        if network.name == ANY_VERB:
+            backoff = "training never saw this verb"
+        elif unseen:
+            backoff = f"training never saw such an {' or '.join(sorted(unseen))} with this verb"
+        fit = sum(log(row.max()) for _, row in labels[self.design.layers[-1]] if len(row))
+        classes = classes or self._lexical_classes(instance)
+        return Belief(classes, labels["PropBank"], labels["role"], backoff, fit)
 
     def explain(self, instance: Instance, shown: Mapping[int, int | None]) -> NetworkExplanation:
         row, filled = rows_of(instance, self.design)[0]
@@ -145,7 +135,7 @@ class PublishedModel:
         if len(ranked) < 2:
             return NetworkExplanation(network, evidence)
 
-        def odds(given: Row) -> float:
+        def odds(given: States) -> float:
             classes = network.posteriors(given)[CLASS]
             return log(classes[ranked[0][0]] / classes[ranked[1][0]])
 
@@ -158,11 +148,8 @@ class PublishedModel:
         )
 
     def save(self, path: Path) -> None:
-        FORMAT.write(
-            path,
-            {"design": asdict(self.design), "verbs": msgspec.to_builtins(self._verbs)},
-            {},
-        )
+        data = {"design": self.design, "verbs": self._verbs}
+        FORMAT.write(path, msgspec.to_builtins(data), {})
 
     @classmethod
     def load(cls, path: Path) -> "PublishedModel":
@@ -184,19 +171,16 @@ class PublishedModel:
     def _lexical_classes(self, instance: Instance) -> Distribution:
         """For a verb that has no class node: its classes in VerbNet, by WordNet's frequencies."""
         usage = instance.usage
-        classes = (
-            (instance.verb_class,)
-            if instance.verb_class
-            else tuple(cues.memberships(usage.lemma, usage.sense))
-        )
+        given = instance.verb_class
+        classes = (given,) if given else tuple(cues.memberships(usage.lemma, usage.sense))
         if not classes or not self.design.class_node:
             return _NO_OPINION
         return classes, cues.lexical_prior(usage.lemma, usage.sense, classes)[0]
 
 
 def _posteriors(
-    asked: Sequence[tuple[Network, Row]], sampling: Sampling | None
-) -> list[dict[str, Distribution]]:
+    asked: Sequence[tuple[Network, States]], sampling: Sampling | None
+) -> list[_Answer]:
     """Each question's posteriors by node. Questions that are the same are answered once."""
     groups: dict[Network, list[int]] = defaultdict(list)
     for at, (network, _) in enumerate(asked):
@@ -218,7 +202,7 @@ def _posteriors(
             )
     if sampling:
         answers = sampling.run(queries)
-    named: list[dict[str, Distribution]] = [
+    named: list[_Answer] = [
         {
             name: (node.states, row)
             for (name, node), row in zip(network.nodes.items(), rows, strict=True)
@@ -228,9 +212,9 @@ def _posteriors(
     return [named[at] for at in place]
 
 
-def _present(distribution: Distribution | None) -> Distribution:
+def _given_filled(distribution: Distribution | None) -> Distribution:
     """Given that the slot is filled, so that its label is not ``null``."""
     states, row = distribution or _NO_OPINION
     kept = [at for at, state in enumerate(states) if state != NULL]
     chances = row[kept] + 1e-12
-    return [NO_LABEL if states[at] == NONE else states[at] for at in kept], chances / chances.sum()
+    return as_labels(states[at] for at in kept), chances / chances.sum()

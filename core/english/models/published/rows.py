@@ -11,8 +11,10 @@ from thetamap.core.schemes.propbank import NUMBERED
 
 CLASS, MODIFIER, NULL = "Class", "ARGM", "null"
 SLOTS = ("ARG1", "ARG2", "ARG3", "ARG4", MODIFIER)
-Row = dict[str, str]
+States = dict[str, str]
 """The state of each node. A node that is left out is missing data."""
+FilledRow = tuple[States, dict[str, int]]
+"""A row, and the number of the filler that stands in each slot."""
 
 
 @dataclass(frozen=True)
@@ -44,11 +46,8 @@ class NetworkDesign:
         return parents
 
 
-def rows_of(instance: Instance, design: NetworkDesign) -> list[tuple[Row, dict[str, int]]]:
-    """The rows, each with the filler that stands in each slot.
-
-    The network has one pair of nodes for modifiers, so a verb has a row for each modifier.
-    """
+def rows_of(instance: Instance, design: NetworkDesign) -> list[FilledRow]:
+    """The network has one pair of nodes for modifiers, so a verb has a row for each modifier."""
     fillers = instance.usage.fillers
     own = {each.slot: number for number, each in enumerate(fillers) if each.own and not each.path}
     modifiers = [{MODIFIER: number} for number, each in enumerate(fillers) if not each.own]
@@ -92,7 +91,7 @@ def feature(usage: Usage, filler: Filler, design: NetworkDesign) -> str:
     others = tuple(
         each.lemma
         for each in usage.fillers
-        if each is not filler and each.hypernyms and not each.path
+        if each is not filler and each.hypernyms and not each.understood
     )
     return _hypernym(filler.lemma, others, usage.lemma)
 

@@ -1,21 +1,15 @@
 """What the published model learns of one verb: a structure, and the rows to count."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from graphlib import TopologicalSorter
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
 
 from thetamap.core.english.models.instances import NONE, Instance
-from thetamap.core.english.models.published.rows import (
-    CLASS,
-    NULL,
-    SLOTS,
-    NetworkDesign,
-    Row,
-    rows_of,
-)
+from thetamap.core.english.models.published.rows import CLASS, NULL, SLOTS, NetworkDesign, rows_of
 from thetamap.core.learning.arrays import Floats
 from thetamap.core.learning.bayes import estimation
 from thetamap.core.learning.bayes.elimination import UNOBSERVED, Family
@@ -32,12 +26,22 @@ class LearnedVerb(Struct):
 
     @classmethod
     def collect(
-        cls, parents: dict[str, tuple[str, ...]], rows: Iterable[tuple[Row, float]]
+        cls, parents: dict[str, tuple[str, ...]], rows: Iterable[tuple[Mapping[str, Any], float]]
     ) -> "LearnedVerb":
         totals: dict[tuple[str | None, ...], float] = defaultdict(float)
         for row, weight in rows:
             totals[tuple(map(row.get, parents))] += weight
         return cls(parents, list(totals), list(totals.values()))
+
+    def plus(self, more: "LearnedVerb") -> "LearnedVerb":
+        """With more rows. It keeps its structure, unless they have a node that it lacks."""
+        rows = (
+            (dict(zip(part.parents, row, strict=True)), weight)
+            for part in (self, more)
+            for row, weight in zip(part.rows, part.weights, strict=True)
+        )
+        has_all = self.parents.keys() >= more.parents.keys()
+        return LearnedVerb.collect(self.parents if has_all else more.parents, rows)
 
     def encoded(self) -> tuple[list[tuple[str, ...]], Sample, tuple[Family, ...]]:
         """Each node's states, the rows as numbers, and each node's family."""
@@ -50,11 +54,8 @@ class LearnedVerb(Struct):
         families = tuple(
             tuple(place[n] for n in (*parents, name)) for name, parents in self.parents.items()
         )
-        return (
-            states,
-            Sample(np.array(columns).T, np.array(self.weights), tuple(map(len, states))),
-            families,
-        )
+        table = Sample(np.array(columns).T, np.array(self.weights), tuple(map(len, states)))
+        return states, table, families
 
     def refined(self) -> "LearnedVerb":
         """After structural EM."""
@@ -72,20 +73,10 @@ class LearnedVerb(Struct):
     def network(self, verb: str, design: NetworkDesign) -> Network:
         states, table, families = self.encoded()
         tables = estimation.maximum_likelihood(table, families)
-        nodes = [
-            _node(name, own, parents, values)
-            for (name, parents), own, values in zip(
-                self.parents.items(), states, tables, strict=True
-            )
-        ]
+        nodes = map(_node, self.parents, states, self.parents.values(), tables)
         prior = design.structure(SLOTS, CLASS in self.parents)
-        learned = (
-            (p, name)
-            for name, parents in self.parents.items()
-            for p in parents
-            if p not in prior[name]
-        )
-        return Network(verb, nodes, learned)
+        edges = ((parent, name) for name, parents in self.parents.items() for parent in parents)
+        return Network(verb, nodes, [edge for edge in edges if edge[0] not in prior[edge[1]]])
 
 
 def collect(
