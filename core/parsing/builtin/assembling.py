@@ -37,7 +37,7 @@ def _is_quantifier(predicate: str) -> bool:
 def _is_part_of_word(symbol: str, word: TokenReading) -> bool:
     """A verb spans just the words that it spells, and a prefix spans the same as its stem."""
     if prefix_of(symbol, NON):
-        return bool(word.predicate) and not word.sense.endswith("modal")
+        return not word.sense.endswith("modal")
     has_prefix = "-_a" in word.tag
     return symbol[0] in "*/" and (has_prefix or is_main_verb(word.predicate))
 
@@ -61,7 +61,7 @@ class Assembler:
         self._words = {
             row: (token, token + word.length - 1)
             for row, (token, symbol, word) in enumerate(rows, 1)
-            if symbol and _is_part_of_word(symbol, word)
+            if symbol and word.predicate and _is_part_of_word(symbol, word)
         }
         """The spans that are not the linker's to choose."""
         names = model.inventory.sorts

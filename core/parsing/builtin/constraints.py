@@ -43,6 +43,8 @@ class Valence(NamedTuple):
     """By channel, the target's place in `TYPES`, and label."""
     gaps: Scores
     """By channel, for taking nothing."""
+    targets: Scores
+    """By channel and the target's place in `TYPES`, for the best label."""
 
 
 class Valences:
@@ -65,7 +67,7 @@ class Valences:
                 labels[0, TYPES.index("x")] += _RARE
             elif sense in ("loc", ""):
                 labels[0, TYPES.index("e")] += 2 * _UNUSUAL
-        return Valence(labels, _gaps(roles, part_of_speech, needs_subject))
+        return Valence(labels, _gaps(roles, part_of_speech, needs_subject), labels.max(2))
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from thetamap.core.graph import split_predicate
@@ -40,13 +40,14 @@ class Candidate(NamedTuple):
     """In tokens."""
 
 
-def particles(sense: str) -> list[str]:
+@cache
+def particles(sense: str) -> tuple[str, ...]:
     """The words that a verb's sense may name.
 
     >>> particles("v_up-with")
-    ['up', 'with']
+    ('up', 'with')
     """
-    return re.split("[-+]", sense[2:]) if sense.startswith("v_") else []
+    return tuple(re.split("[-+]", sense[2:])) if sense.startswith("v_") else ()
 
 
 def key_of(words: str) -> str:

@@ -6,6 +6,7 @@ runner-up.
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +37,7 @@ class Linking:
         self._names, self._types = possible.label_names, possible.types
         self.links: dict[Slot, Link] = {}
         self._arguments: dict[int, list[int]] = defaultdict(list)
+        self._fillers: set[int] = set()
         self._governors: dict[int, str] = {}
         self._label_costs = np.zeros(possible.size, np.float32)
         self._tree = ScopeTree(possible.size + 1)
@@ -98,7 +100,10 @@ class Linking:
     def _take(self, channel: int, row: int, target: int, label: str) -> bool:
         # No node fills two roles of another, or is among its own arguments' arguments.
         arguments = self._arguments
-        if channel < MOD and (target in arguments[row] or row in reachable(arguments, target)):
+        if channel < MOD and target in arguments[row]:
+            return False
+        may_circle = channel < MOD and row in self._fillers and arguments[target]
+        if may_circle and row in reachable(arguments, target):
             return False
         # A noun is the object of one word before it, unless that word shares it.
         governs = label.endswith("/NEQ") and self._anchors[row] < self._anchors[target]
@@ -113,6 +118,7 @@ class Linking:
         self.links[channel, row] = target, label
         if channel < MOD:
             self._arguments[row].append(target)
+            self._fillers.add(target)
         return True
 
     def _options(self, channel: int, row: int) -> Iterator[tuple[int, str, float]]:
@@ -131,11 +137,12 @@ class Linking:
 
     def _connect(self) -> bool:
         """Join separate pieces by the links that cost least, and say whether one is left."""
+        groups, joined = DisjointSets(self._possible.size), 0
         while True:
-            groups = DisjointSets(self._possible.size)
-            for (channel, row), (target, _) in self.links.items():
+            for (channel, row), (target, _) in islice(self.links.items(), joined, None):
                 if row and channel != ICONS:
                     groups.join(row, target)
+            joined = len(self.links)
             pieces = np.array([groups.find(row) for row in range(self._possible.size)])
             rows = list(self._types)
             if len(set(pieces[rows].tolist())) < 2:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -47,6 +48,11 @@ class TokenReading(NamedTuple):
     length: int = 1
 
 
+@cache
+def _surface_symbols(tag: str) -> tuple[str, ...]:
+    return tuple(symbol for symbol in tag.split() if symbol[0] == "_")
+
+
 class Namer:
     """The predicates of one sentence's words.
 
@@ -68,12 +74,13 @@ class Namer:
         self._forms = [token.form.lower() for token in tokens]
         self._candidates, self._verbs, self._hosts = encoded.candidates, verbs, hosts
         self._spelled: dict[int, list[Spelling]] = {}
+        self._sense_scores: dict[tuple[int, str, bool], list[float]] = {}
 
     def readings(self, token: int, word: TokenReading) -> Iterator[TokenReading]:
         """The readings with this tag in which predicates and prefixes spell the word."""
         form, naming = self._forms[token], naming_symbol(word.tag)
         tag = without_prefixes(word.tag, form) if naming else word.tag
-        if not all(self._spells(token, symbol) for symbol in tag.split() if symbol[0] == "_"):
+        if not all(self._spells(token, symbol) for symbol in _surface_symbols(tag)):
             return
         kind = naming[1:]
         if not naming:
@@ -84,8 +91,9 @@ class Namer:
             yield from self._unknown(token, word._replace(tag=tag), kind)
         elif rivals := self._rivals(token, kind, has_prefix=tag != word.tag):
             speller, scores = self._model.speller, self._scores.lexical[token]
-            senses = self._senses(token, [rival.candidate for rival in rivals])
-            for rival, score in zip(rivals, senses, strict=True):
+            if (key := (token, kind, tag != word.tag)) not in self._sense_scores:
+                self._sense_scores[key] = self._senses(token, [rival.candidate for rival in rivals])
+            for rival, score in zip(rivals, self._sense_scores[key], strict=True):
                 own = speller.with_prefixes(word.tag, form, rival, scores)
                 predicate, _, sense, _, length = rival.candidate
                 yield TokenReading(word.score + score, own, predicate, sense, length)
@@ -128,8 +136,8 @@ class Namer:
             rivals = [each for each in rivals if each.candidate.length > 1]
         if token in self._verbs:
             rivals = [each for each in rivals if is_main_verb(each.candidate.predicate)]
-        if room := min((verb - token for verb in self._verbs if verb > token), default=0):
-            rivals = [each for each in rivals if each.candidate.length <= room]
+        for verb in self._verbs:  # No phrase may swallow one.
+            rivals = [each for each in rivals if not token < verb < token + each.candidate.length]
         if has_prefix:
             return [each for each in rivals if each.prefixes] or rivals
         return [each for each in rivals if not each.prefixes] or rivals
@@ -156,7 +164,8 @@ class Namer:
             np.float32,
         )
         scores = vectors @ self._scores.queries[token] + priors
-        return [float(score) for score in log_softmax(scores)]
+        normalized: list[float] = log_softmax(scores).tolist()
+        return normalized
 
     def _prior(self, candidate: Candidate) -> float:
         """From counts, since the network learns little about rare words."""
@@ -181,5 +190,7 @@ class Namer:
 
     def parts(self, token: int, word: TokenReading) -> set[int]:
         parts = set(range(token + 1, token + word.length))
+        if not particles(word.sense):
+            return parts
         ahead = self._forms[token + 1 : token + _PARTICLE_REACH]
         return parts | {token + 1 + ahead.index(p) for p in particles(word.sense) if p in ahead}

@@ -105,9 +105,10 @@ class Possibilities:
         has_topic = pointers[ICONS].argmax(1).tolist()  # As a passive does.
         rows = [row for row, kind in self.types.items() if kind != "q"]
         gaps = np.zeros((self.size, LINKS), np.float32)
+        targets = np.full((self.size, LINKS, len(TYPES)), NEVER, np.float32)
         for row in rows:
             needs_subject = "TENSE" in sorts[row] and "untensed" not in sorts[row]
-            self._allowed[row], gaps[row] = self._model.valences.of(
+            self._allowed[row], gaps[row], targets[row] = self._model.valences.of(
                 self.predicates[row], needs_subject and not has_topic[row]
             )
             self._kinds[row] = TYPES.index(self.types[row] if self.types[row] in TYPES else "i")
@@ -115,6 +116,6 @@ class Possibilities:
         fillers[:, 0, [0, *rows]] = fillers[MOD, 0, list(self.types)] = 0
         pointers += fillers
         pointers[:, range(self.size), range(self.size)] = NEVER
-        pointers[:, 1:, 1:] += self._allowed[1:].max(3)[:, :, self._kinds[1:]].swapaxes(0, 1)
+        pointers[:, 1:, 1:] += targets[1:, :, self._kinds[1:]].swapaxes(0, 1)
         pointers[:, :, 0] += gaps.T
         return pointers

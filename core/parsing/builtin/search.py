@@ -6,6 +6,7 @@ intransitive sense of "melt" does before an object, a runner-up may make a bette
 
 import heapq
 from collections.abc import Hashable, Iterator, Sequence
+from functools import lru_cache
 from itertools import count
 from threading import Event
 from typing import NamedTuple
@@ -68,6 +69,7 @@ class ReadingSearch:
     ) -> None:
         self._model, self._tokens, self._tagger, self._stopped = model, tokens, tagger, stopped
         self._order = count()
+        self._assembled: dict[Tagging, Assembler] = {}
         self._nodes = tagger.best.size
 
     def readings(self, scores: RowScores, wanted: int) -> list[Reading]:
@@ -179,7 +181,9 @@ class ReadingSearch:
     def _moved(self, move: _Move, tagging: Tagging) -> Reading:
         assembler, forced = move.parent.assembler, move.parent.forced | move.link
         if move.change:
-            [assembler] = self._assemblers([tagging])
+            if tagging not in self._assembled:  # Other links may lead to the same tags.
+                [self._assembled[tagging]] = self._assemblers([tagging])
+            assembler = self._assembled[tagging]
             forced = _carry_over(forced, move.parent.assembler, assembler)
         reading = self._linked(assembler, forced)
         # What the change does to other links counts in full, which keeps nonsense out.
@@ -218,12 +222,17 @@ def _carry_over(forced: dict[Slot, int], old: Assembler, new: Assembler) -> dict
     }
 
 
+@lru_cache(20_000)
+def _is_relation(predicate: str) -> bool:
+    return split_predicate(predicate)[1] in ("p", "c")
+
+
 def _distinguishing_links(reading: Reading) -> Hashable:
     """What must differ between readings: a verb's sense or slots, or the place of a preposition
     or a conjunction. How a noun phrase is built inside is not enough."""
     anchors, predicates = reading.assembler.anchors, reading.assembler.predicates
     verbs = {row for row, predicate in predicates.items() if is_verb(predicate)}
-    relations = {row for row, name in predicates.items() if split_predicate(name)[1] in ("p", "c")}
+    relations = {row for row, name in predicates.items() if _is_relation(name)}
     links = frozenset(
         (anchors[row], channel, anchors[target])
         for (channel, row), (target, _) in reading.linking.links.items()

@@ -6,7 +6,7 @@ also chooses a tag's prefix apart from its predicate, and so might read "unlocke
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -76,7 +76,9 @@ class Speller:
         for each in candidates:
             # The treebank has a few predicates that the SEM-I has since dropped.
             if each.predicate in self._roles:
-                words = " ".join(token.form for token in tokens[at : at + each.length])
+                words = tokens[at].form
+                if each.length > 1:
+                    words = " ".join(token.form for token in tokens[at : at + each.length])
                 if (prefixes := self._spelled(words, each.predicate)) is not None:
                     found.append(Spelling(each, prefixes))
         return found
@@ -101,6 +103,8 @@ class Speller:
         """The prefixes with which the predicate spells the words, or None if it does not."""
         lemma, kind, sense = split_predicate(predicate)
         written, lemma = key_of(words), letters(lemma)
+        if written == lemma:
+            return ()
         is_modal = sense.endswith("modal")
         splits = list(self._splits(written, kind, 0 if is_modal else _MOST_PREFIXES))
         for prefixes, rest in splits:
@@ -148,6 +152,7 @@ class Speller:
         )
 
 
+@cache
 def naming_symbol(tag: str) -> str:
     """The symbol that takes its predicate from the word, if the tag has one."""
     return next((symbol for symbol in tag.split() if symbol[0] in "*/"), "")
@@ -158,6 +163,8 @@ def without_prefixes(tag: str, word: str) -> str:
     >>> without_prefixes("*v _re-_a_again pron", "unwrap"), without_prefixes("*v neg", "isn't")
     ('*v pron', '*v neg')
     """
+    if "-_" not in tag and not word.startswith(NON):
+        return tag
     return " ".join(symbol for symbol in tag.split() if not prefix_of(symbol, word))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from thetamap.core.parsing.builtin.constraints import NEVER
 from thetamap.core.parsing.builtin.demands import Demand
-from thetamap.core.parsing.builtin.inventory import Encoded
+from thetamap.core.parsing.builtin.inventory import Encoded, Scores
 from thetamap.core.parsing.builtin.model import ParserModel, Rows, TokenScores
 from thetamap.core.parsing.builtin.naming import Namer, TokenReading
 from thetamap.core.parsing.builtin.steering import with_verbs, with_whole_verbs
@@ -63,6 +63,13 @@ def is_empty(tagging: Tagging, change: Change) -> bool:
     return not any(word.tag for layer in changed(tagging, change) for word in layer)
 
 
+def _likeliest(scores: Scores, count: int) -> list[list[tuple[int, float]]]:
+    """For each token, the numbers and scores of its best tags that are not ruled out."""
+    numbers = np.argsort(-scores)[:, :count]
+    rows = zip(numbers.tolist(), np.take_along_axis(scores, numbers, 1).tolist(), strict=True)
+    return [[each for each in zip(*row, strict=True) if each[1] > NEVER / 2] for row in rows]
+
+
 class Tagger:
     """The choices for one sentence, of which a person may have made `demands`."""
 
@@ -84,9 +91,10 @@ class Tagger:
         scores = with_whole_verbs(scores, prefixes, model.speller.verb_tags)
         self._model, self._scores = model, scores
         self._namer = Namer(model, tokens, encoded, scores, prefixes, starts, hosts)
-        self._ranked = np.argsort(-scores.lexical)[:, :_TAGS_TRIED].tolist()
-        self._phrases = np.argsort(-scores.phrasal)[:, :_PHRASES_TRIED].tolist()
-        self._known: dict[tuple[int, int], list[TokenReading]] = {}
+        self._ranked = _likeliest(scores.lexical, _TAGS_TRIED)
+        self._phrases = _likeliest(scores.phrasal, _PHRASES_TRIED)
+        self._known: dict[tuple[int, int], tuple[list[TokenReading], float]] = {}
+        """By token and tag, the readings and their best score."""
         self.best = self._best()
 
     def rows(self, tagging: Tagging) -> Rows:
@@ -108,9 +116,9 @@ class Tagger:
             if token not in inside:
                 changes += self._other_words(tagging, token, room)
             for change in changes:
-                cost = sum(
-                    tagging[phrasal][at].score - new.score for (phrasal, at), new in change.items()
-                )
+                cost = 0.0
+                for (phrasal, at), new in change.items():
+                    cost += tagging[phrasal][at].score - new.score
                 if cost < room and not is_empty(tagging, change):
                     offers.append(Offer(cost, token, change))
         return offers
@@ -118,16 +126,16 @@ class Tagger:
     def _other_words(self, tagging: Tagging, token: int, room: float) -> Iterator[Change]:
         old = tagging.words[token]
         for new in self._words(token, -room):
-            telling = new.tag != old.tag or new.sense[:1] in ("v", "p")
+            if new.tag == old.tag and new.sense[:1] not in ("v", "p"):
+                continue
             # Only a preposition can go without a node: the verb may select it.
             fits = (new.tag or old.tag == "*p") and self._namer.bare_share(new) > _SELDOM_BARE
-            if new[1:] != old[1:] and telling and fits:
+            if fits and new[1:] != old[1:]:
                 yield self._with_neighbours(tagging, token, new)
 
     def _other_phrases(self, tagging: Tagging, token: int, room: float) -> Iterator[Change]:
         old = tagging.phrases[token]
-        for number in self._phrases[token]:
-            score = float(self._scores.phrasal[token, number])
+        for number, score in self._phrases[token]:
             if score < old.score - room:
                 break
             if (tag := self._model.inventory.phrasal_tags[number]) != old.tag:
@@ -137,7 +145,7 @@ class Tagger:
         words: list[TokenReading] = []
         while len(words) < len(self._ranked):
             token = len(words)
-            word = max(self._words(token, 0), default=self._empty(token))
+            word = max(self._words(token, 0) or [self._empty(token)])
             words += [word, *(self._empty(token + i) for i in range(1, word.length))]
         names, scores = self._model.inventory.phrasal_tags, self._scores.phrasal
         best = zip(scores.max(1).tolist(), scores.argmax(1).tolist(), strict=True)
@@ -153,17 +161,18 @@ class Tagger:
         """The token's readings, as long as they can come within `margin` of the best."""
         found: list[TokenReading] = []
         best = -math.inf
-        for number in self._ranked[token]:
-            score = float(self._scores.lexical[token, number])
-            if score < max(best + margin, NEVER / 2):
+        for number, score in self._ranked[token]:
+            if score < best + margin:
                 break
             if (token, number) not in self._known:
                 word = TokenReading(score, self._model.inventory.lexical_tags[number])
-                self._known[token, number] = list(self._namer.readings(token, word))
-            # Tags that differ in their prefix alone come to the same readings.
-            seen = {word[1:] for word in found}
-            found += [word for word in self._known[token, number] if word[1:] not in seen]
-            best = max([best, *(word.score for word in found)])
+                # Tags that differ in their prefix alone come to the same readings.
+                seen = {each[1:] for each in found}
+                new = [each for each in self._namer.readings(token, word) if each[1:] not in seen]
+                self._known[token, number] = new, max(new).score if new else -math.inf
+            readings, highest = self._known[token, number]
+            found += readings
+            best = max(best, highest)
         return found
 
     def _with_neighbours(self, tagging: Tagging, token: int, new: TokenReading) -> Change:
