@@ -1,6 +1,6 @@
 """One task's learners: IB1, and a linear model beside it if there is one."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -19,8 +19,8 @@ from thetamap.core.progress import Progress
 _TIE_BREAK = 1e-9
 
 
-class Opinions(NamedTuple):
-    """Each is an array of instances × labels."""
+class Opinion(NamedTuple):
+    """Each label's probability for one instance."""
 
     neighbours: Floats
     linear: Floats | None
@@ -62,15 +62,15 @@ class Classifier:
     def memory_rows(self, rows: Sequence[FeatureRow]) -> list[FeatureRow]:
         return narrowed(rows, self.maker.names, self.features)
 
-    def opinions(self, rows: Sequence[FeatureRow]) -> Opinions:
+    def opinions(self, rows: Sequence[FeatureRow]) -> Iterator[Opinion]:
         winners, shares = self.memory.classify(self.memory_rows(rows))
         # So that the greatest share is the winner's, however IB1 broke a tie.
         shares *= 1 - _TIE_BREAK
         shares[np.arange(len(rows)), winners] += _TIE_BREAK
         if self.linear is None:
-            return Opinions(shares, None, shares)
+            return (Opinion(each, None, each) for each in shares)
         linear = self.linear.probabilities(rows, self.maker.names)
-        return Opinions(shares, linear, self.share * shares + (1 - self.share) * linear)
+        return map(Opinion, shares, linear, self.share * shares + (1 - self.share) * linear)
 
     def alone(self, without: Container[str] = ()) -> "Classifier":
         """Its IB1, less some features."""

@@ -31,7 +31,7 @@ def count_pairs(
 class Compatibility:
     def __init__(self, counts: Mapping[str, Integers]) -> None:
         self.counts = counts
-        self._fits = {function: _fit(table) for function, table in counts.items()}
+        self._lifts = {function: _lift(table) for function, table in counts.items()}
 
     def factors(
         self, verb_class: Floats, roles: Floats, functions: Sequence[str]
@@ -41,16 +41,16 @@ class Compatibility:
         Each role depends on the class alone, so one round of belief propagation is exact.
         """
         neutral = np.ones((len(verb_class), roles.shape[1]))
-        fits = np.array([self._fits.get(function, neutral) for function in functions])
-        inward = np.einsum("icr,ir->ic", fits, roles)
-        total = np.log(inward).sum(axis=0)
+        lifts = np.array([self._lifts.get(function, neutral) for function in functions])
+        from_roles = np.einsum("icr,ir->ic", lifts, roles)
+        total = np.log(from_roles).sum(axis=0)
         of_class = np.exp(total - total.max())
-        return of_class, np.einsum("ic,icr->ir", verb_class * of_class / inward, fits)
+        return of_class, np.einsum("ic,icr->ir", verb_class * of_class / from_roles, lifts)
 
 
-def _fit(counts: Integers) -> Floats:
+def _lift(counts: Integers) -> Floats:
     """How much likelier each role is with each class than it is overall."""
     overall = (counts.sum(axis=0) + 0.01) / (counts.sum() + 0.01 * counts.shape[1])
     given = posterior_mean(overall, counts.astype(float), _SMOOTHING)
-    fit: Floats = (given / overall) ** _STRENGTH
-    return fit
+    lift: Floats = (given / overall) ** _STRENGTH
+    return lift

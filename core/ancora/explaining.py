@@ -16,14 +16,14 @@ _NAMING = ("verb lemma", "verb form", "voice", "function", "marker", "prepositio
 
 
 def explain_verdict(verdict: Verdict, argument: int | None, title: str) -> LabelVotes:
-    classifier, (neighbours, linear, _) = verdict.classifier, verdict.opinions
+    classifier, (neighbours, linear, _) = verdict.classifier, verdict.opinion
     label = verdict.label
     shares = [
         Share(
             name,
             float(verdict.probabilities[at]),
-            float(neighbours[verdict.place, at]),
-            None if linear is None else float(linear[verdict.place, at]),
+            float(neighbours[at]),
+            None if linear is None else float(linear[at]),
         )
         for at, name in enumerate(classifier.labels)
     ]

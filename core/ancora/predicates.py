@@ -27,7 +27,7 @@ from thetamap.core.records import (
 )
 from thetamap.core.syntax import Sibling, Syntax
 
-_Item = TypeVar("_Item", Predicate, Argument)
+_Record = TypeVar("_Record", Predicate, Argument)
 
 
 def marginals(verdict: Verdict, layer: str) -> dict[str, float]:
@@ -120,7 +120,7 @@ def _renewed(old: Predicate, new: Predicate) -> Predicate:
     return replace(_with_predictions(old, new), arguments=tuple(arguments), backoff=new.backoff)
 
 
-def _with_predictions(old: _Item, new: _Item) -> _Item:
+def _with_predictions(old: _Record, new: _Record) -> _Record:
     for layer in new.FIELDS:
         before = old.label(layer)
         label = with_opinion(new.label(layer), before.gold, "gold")

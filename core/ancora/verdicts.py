@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from thetamap.core.ancora.classifier import Classifier, Opinions
+from thetamap.core.ancora.classifier import Classifier, Opinion
 from thetamap.core.ancora.features.clause_view import ClauseView, function_of
 from thetamap.core.ancora.features.pool import describing_sibling
 from thetamap.core.ancora.labels import split
@@ -25,9 +25,7 @@ class Verdict:
 
     classifier: Classifier
     row: FeatureRow
-    opinions: Opinions
-    """On a whole batch, in which this is at `place`."""
-    place: int
+    opinion: Opinion
     probabilities: Floats
     context: Floats | None = None
     """What the clause's other labels multiplied the classifier's own opinion by."""
@@ -57,8 +55,8 @@ class ClauseVerdicts:
     verb_class: Verdict | None
     roles: list[tuple[Sibling, Verdict]]
 
-    def all(self) -> list[tuple[Sibling | None, Verdict]]:
-        """With None for the class."""
+    def with_siblings(self) -> list[tuple[Sibling | None, Verdict]]:
+        """Each verdict with the sibling that it is on, or with None if it is the class."""
         return [(None, self.verb_class), *self.roles] if self.verb_class else [*self.roles]
 
 
@@ -83,7 +81,7 @@ def decide(model: AncoraModel, views: Sequence[ClauseView]) -> list[ClauseVerdic
             for (_, verdict), factors in zip(pairs, of_roles, strict=True):
                 verdict.weigh(factors)
         found.append(ClauseVerdicts(view, model.lexicon.knows(view.lemma), verb_class, pairs))
-        for asked, each in found[-1].all() if model.lessons.counts else ():
+        for asked, each in found[-1].with_siblings() if model.lessons.counts else ():
             each.weigh_corrections(model.lessons.seen(lesson_context(view, asked)))
     return found
 
@@ -107,8 +105,5 @@ def _verdicts(
     ]
     if not rows:
         return []
-    opinions = classifier.opinions(rows)
-    return [
-        Verdict(classifier, row, opinions, place, probabilities)
-        for place, (row, probabilities) in enumerate(zip(rows, opinions.combined, strict=True))
-    ]
+    pairs = zip(rows, classifier.opinions(rows), strict=True)
+    return [Verdict(classifier, row, opinion, opinion.combined) for row, opinion in pairs]

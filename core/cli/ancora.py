@@ -98,9 +98,8 @@ def transfer(output: Path, model: Path | None) -> None:
     """
     from thetamap.core.ancora.training import trainer as training
 
-    print_table(
-        f"Wrote {output}", ("From Spanish", "Count"), training.transfer(output, model).rows()
-    )
+    report = training.transfer(output, model)
+    print_table(f"Wrote {output}", ("From Spanish", "Count"), report.rows())
 
 
 @click.command()
@@ -207,11 +206,8 @@ def evaluate(
 
     if paper and model:
         raise click.UsageError("--paper trains its own model, so it takes no --model")
-    if not paper and (options["features"], options["k"], options["lexicon"]) != (
-        "published",
-        11,
-        None,
-    ):
+    training = options["features"], options["k"], options["lexicon"]
+    if not paper and training != ("published", 11, None):
         raise click.UsageError("--features, -k and --lexicon are for training: add --paper")
     with progress_bar() as progress:
         if paper:

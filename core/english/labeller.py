@@ -9,7 +9,14 @@ from thetamap.core.archive import archive_kind
 from thetamap.core.constraints import Constraint
 from thetamap.core.english.models.loading import KINDS, EnglishModel, Inferrer, load_model
 from thetamap.core.english.slots import phrases
-from thetamap.core.english.verbs import FoundVerb, annotate, decide, decided, find, labelled_verbs
+from thetamap.core.english.verbs import (
+    FoundVerb,
+    add_annotation,
+    decide,
+    decided_instances,
+    find_verbs,
+    labelled_verbs,
+)
 from thetamap.core.errors import InputError
 from thetamap.core.formats.text.marks import blank_lead
 from thetamap.core.graph import read_mrs
@@ -70,7 +77,7 @@ class EnglishLabeller(Labeller):
         return replace(sentence, parses=tuple(parses))
 
     def teach(self, lemma: str, sentences: Iterable[Sentence]) -> None:
-        instances = (each for sentence in sentences for each in decided(sentence).values())
+        instances = (e for sentence in sentences for e in decided_instances(sentence).values())
         self.model.teach(lemma, [each for each in instances if each.usage.lemma == lemma])
 
     def explain(self, sentence: Sentence, reading: int, predicate: Predicate) -> Explanation:
@@ -169,9 +176,9 @@ def _readings(
         except InputError as cause:
             error = str(cause)
             continue
-        verbs = find(graph, sentence.text, parse.predicates)
+        verbs = find_verbs(graph, sentence.text, parse.predicates)
         if sentence.annotation:
-            annotate(verbs, sentence.annotation)
+            add_annotation(verbs, sentence.annotation)
         for verb in verbs:
             is_given = class_given and verb.record.verb_class.gold is not None
             verb.record = replace(verb.record, observed=("class",) if is_given else ())

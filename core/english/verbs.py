@@ -76,7 +76,7 @@ class FoundVerb:
         return {number: position for number, position in positions if position is not None}
 
 
-def find(graph: Graph, text: str, earlier: Sequence[Predicate] = ()) -> list[FoundVerb]:
+def find_verbs(graph: Graph, text: str, earlier: Sequence[Predicate] = ()) -> list[FoundVerb]:
     """The verbs of a reading. Those that have records already keep what the records say."""
     verbs = extract(graph, text)
     records = {each.node: each for each in earlier}
@@ -109,11 +109,12 @@ def labelled_verbs(text: str, parse: Parse) -> list[FoundVerb]:
     """The verbs that have records in a reading."""
     if parse.mrs is None or not parse.predicates:
         return []
-    return [each for each in find(read_mrs(parse.mrs), text, parse.predicates) if each.has_record]
+    found = find_verbs(read_mrs(parse.mrs), text, parse.predicates)
+    return [each for each in found if each.has_record]
 
 
 @lru_cache(maxsize=2000)
-def decided(sentence: Sentence, with_gold: bool = False) -> dict[int | None, Instance]:
+def decided_instances(sentence: Sentence, with_gold: bool = False) -> dict[int | None, Instance]:
     """The first reading's verbs that a person has given a label, by their EPs, with the labels."""
     instances = {}
     for verb in labelled_verbs(sentence.text, sentence.parses[0]) if sentence.parses else []:
@@ -140,7 +141,7 @@ def _decision(label: Label) -> str | None:
     return label.user
 
 
-def annotate(verbs: Sequence[FoundVerb], annotation: Sequence[Proposition]) -> None:
+def add_annotation(verbs: Sequence[FoundVerb], annotation: Sequence[Proposition]) -> None:
     """Lay a corpus's labels on the verbs and slots that align, and say why the others do not."""
     owners = {id(alignment.find_verb([each.verb for each in verbs], p)): p for p in annotation}
     for found in verbs:

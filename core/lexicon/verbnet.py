@@ -65,7 +65,7 @@ class Membership(Struct, frozen=True, array_like=True):
     """The verb's class in VerbNet 3.4, if there is just one candidate."""
 
 
-class Roleset(Struct, frozen=True, array_like=True):
+class RolesetMap(Struct, frozen=True, array_like=True):
     """SemLink's map from a PropBank roleset to one class."""
 
     name: str
@@ -76,7 +76,7 @@ class Roleset(Struct, frozen=True, array_like=True):
 class VerbNet(Struct, dict=True):
     classes: dict[str, VerbClass]
     verbs: dict[str, dict[str, Membership]]
-    rolesets: dict[str, tuple[Roleset, ...]]
+    rolesets: dict[str, tuple[RolesetMap, ...]]
     later_classes: tuple[str, ...]
     """The classes of VerbNet 3.4, to recognise them when they are given by mistake."""
     examples: tuple[int, ...] = ()

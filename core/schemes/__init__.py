@@ -12,22 +12,11 @@ here alone. Importing this loads no lexicon.
 from collections.abc import Iterable
 
 from thetamap.core.records import Language, Sentence
-from thetamap.core.schemes.ancora import ANCORA
-from thetamap.core.schemes.english import ENGLISH
-from thetamap.core.schemes.layers import Layer, Owner, Scheme
-
-__all__ = [
-    "ANCORA",
-    "ENGLISH",
-    "SCHEMES",
-    "Layer",
-    "Owner",
-    "Scheme",
-    "all_layers",
-    "layer_called",
-    "layer_names",
-    "scheme_of",
-]
+from thetamap.core.schemes.ancora import ANCORA as ANCORA
+from thetamap.core.schemes.english import ENGLISH as ENGLISH
+from thetamap.core.schemes.layers import Layer as Layer
+from thetamap.core.schemes.layers import Owner as Owner
+from thetamap.core.schemes.layers import Scheme as Scheme
 
 SCHEMES: dict[Language, Scheme] = {"en": ENGLISH, "es": ANCORA, "ca": ANCORA}
 

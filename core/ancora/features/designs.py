@@ -19,6 +19,7 @@ def _names(text: str) -> tuple[str, ...]:
 
 
 def _with(first: str, others: str) -> tuple[str, ...]:
+    """The conjunction of one feature with each of the others."""
     return tuple(f"{first} + {name}" for name in _names(others))
 
 

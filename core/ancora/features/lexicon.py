@@ -139,6 +139,7 @@ class Lexicon:
             *(_subject_context(view, view.head_of(each)) for each in ("suj", "cd")),
         )
         adjuncts = (each for each in view.siblings if function_of(each) in ("cc", "creg"))
+        # A role is the last three letters of a label.
         roles = {self.usual(_head_context(view, each))[-3:] for each in adjuncts}
         return [
             *map(self.usual, contexts),

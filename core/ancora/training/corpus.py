@@ -70,7 +70,7 @@ def read_documents(
         for sentence in formats.read([path], formats.ReadOptions(language=language)):
             progress("Reading documents", len(documents), None)
             if syntax_of(sentence):
-                sentences.append(decided(sentence))
+                sentences.append(with_given_labels(sentence))
         part = next((name for name in ("3LB", "CESS") if name in folder.upper()), "")
         documents += documents_in(path.name.partition(".")[0], sentences, part)
     # So that an archive and its unpacked folder train the same model.
@@ -88,7 +88,7 @@ def documents_in(name: str, sentences: Sequence[Sentence], part: str = "") -> It
 
 
 def project_documents(sentences: Iterable[Sentence]) -> Iterator[Document]:
-    trees = (decided(sentence) for sentence in sentences if syntax_of(sentence))
+    trees = (with_given_labels(sentence) for sentence in sentences if syntax_of(sentence))
     for name, group in groupby(trees, lambda sentence: sentence.document):
         yield from documents_in(name, list(group))
 
@@ -105,7 +105,7 @@ def language_of(documents: Sequence[Document]) -> Language:
     return next(iter(languages))
 
 
-def decided(sentence: Sentence) -> Sentence:
+def with_given_labels(sentence: Sentence) -> Sentence:
     """With the labels that people or a corpus gave it as its annotation.
 
     A model's label stays only as the other half of a number or a role that was given, under its

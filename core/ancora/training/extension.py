@@ -32,7 +32,7 @@ def _judged(model: AncoraModel, sentence: Sentence) -> Iterator[tuple[str, str, 
         view = verdicts.view
         if proposition := view.annotation(sentence):
             spans = aligned(view, proposition)
-            for sibling, verdict in verdicts.all():
+            for sibling, verdict in verdicts.with_siblings():
                 labels = verdict.classifier.labels
                 if sibling is None:
                     given = proposition.verb_class

@@ -16,7 +16,7 @@ from thetamap.core.english.evaluation.scores import (
     verb_at,
 )
 from thetamap.core.english.labeller import label
-from thetamap.core.english.models.baseline import Baseline
+from thetamap.core.english.models.baseline import CommonestLabels
 from thetamap.core.english.models.loading import Inferrer, load_model
 from thetamap.core.english.training.collecting import collect_instances
 from thetamap.core.english.training.corpus import annotated, parsed
@@ -104,7 +104,7 @@ def evaluate(
             instances = collect_instances(
                 learned_from, "heads", progress, sources.bank.article
             ).instances
-            systems[BASELINE] = Baseline(instances)
+            systems[BASELINE] = CommonestLabels(instances)
             for learner in learners:
                 systems[learner] = fit(instances, TrainOptions(learner, extend=False), progress)
         unparsed = (each if each.parses else replace(each, error=None) for each in tests)

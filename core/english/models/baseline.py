@@ -14,7 +14,7 @@ from thetamap.core.records import NO_LABEL
 _Key = tuple[str, ...]
 
 
-class Baseline:
+class CommonestLabels:
     """The commonest label for a SEM-I predicate and slot; else the lemma's, or the slot's."""
 
     def __init__(self, instances: Iterable[Instance]) -> None:

@@ -10,7 +10,7 @@ from thetamap.core.english.slots import alignment
 from thetamap.core.english.slots.alignment import Alignment, Method
 from thetamap.core.english.slots.extract import Verb, extract
 from thetamap.core.english.slots.usage import Filler, Usage, describe
-from thetamap.core.english.verbs import decided
+from thetamap.core.english.verbs import decided_instances
 from thetamap.core.errors import InputError
 from thetamap.core.graph import read_mrs
 from thetamap.core.progress import Progress, silent
@@ -20,8 +20,9 @@ from thetamap.core.records import NO_LABEL, Proposition, Sentence
 _METHODS: tuple[Method, ...] = get_args(Method)
 _TITLES = {"heads": "by heads", "published": "as published"}
 _ALIGNED = ""
-_RUN = 20
-"""About as many sentences as an article has."""
+"""The outcome that is no reason for failing."""
+_ARTICLE_LENGTH = 20
+"""In sentences, roughly."""
 
 
 @dataclass
@@ -66,23 +67,25 @@ def collect_instances(
         progress("Aligning", done, None)
         if sentence.language != "en":
             continue
-        corrected = decided(sentence, with_gold=True)
+        corrected = decided_instances(sentence, with_gold=True)
         annotated = without_predictions(sentence).annotation
         found.sentences += bool(corrected or annotated)
         found.instances += corrected.values()
         readings = list(_readings(sentence)) if annotated else []
-        rejected = [
+        overruled = [
             verb.span
             for parse in sentence.parses[:1]
             for verb in parse.predicates
             if verb.status == "rejected" or verb.node in corrected
         ]
-        document = article(sentence) or f"{sentence.document} {sentence.position // _RUN}"
+        document = (
+            article(sentence) or f"{sentence.document} {sentence.position // _ARTICLE_LENGTH}"
+        )
         for proposition in annotated:
             for each in _METHODS:
                 outcome, aligned = _align(readings, proposition, each)
                 found.outcomes[each][outcome] += 1
-                if aligned and each == method and aligned[0].verb.span not in rejected:
+                if aligned and each == method and aligned[0].verb.span not in overruled:
                     found.instances.append(_instance(*aligned, document))
     return found
 
@@ -108,10 +111,8 @@ def _align(
             continue
         aligned = alignment.align(verb, proposition, method)
         if aligned.usable:
-            return _ALIGNED, (
-                aligned,
-                next(u for v, u in zip(verbs, usages, strict=True) if v is verb),
-            )
+            usage = next(u for v, u in zip(verbs, usages, strict=True) if v is verb)
+            return _ALIGNED, (aligned, usage)
         reasons.append(next(filter(None, aligned.notes)))
     return next(iter(reasons), alignment.NO_PARSE), None
 

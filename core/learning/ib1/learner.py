@@ -19,6 +19,7 @@ from thetamap.core.learning.ib1.votes import Ballot, VoteOptions
 
 UNITS = 2**31 - 2**16
 """The greatest possible distance is this many units, which leaves room for rounding."""
+_MOST_VOTERS = 100
 
 
 @dataclass(frozen=True)
@@ -99,14 +100,14 @@ class IB1:
             winners[batch], shares[batch] = ballot.winners, ballot.shares
         return winners, shares
 
-    def neighbours(self, row: Sequence[str], limit: int = 100) -> list[Voter]:
+    def neighbours(self, row: Sequence[str]) -> list[Voter]:
         """The nearest of those that voted on this row, nearest first."""
         kinds = self._encode([row])
         [(_, found)] = self._index.search(kinds, self.options.k + 1)
         ballot = self._ballot(found)
         rows = [each.row(int(kind)) for each, kind in zip(self._features, kinds[:, 0], strict=True)]
         voters = []
-        for at in np.flatnonzero(ballot.weights)[:limit]:
+        for at in np.flatnonzero(ballot.weights)[:_MOST_VOTERS]:
             instance = ballot.found.instances[at]
             original = self._index.originals[instance]
             codes = self._codes[:, original]

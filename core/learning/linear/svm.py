@@ -59,7 +59,7 @@ class Linear:
         odds = np.exp(scores.clip(-50, 50))
         for place, expert in enumerate(_experts(self.design, rows, names)):
             if expert in self.experts:
-                odds[place, self.experts[expert]] *= 1e9
+                odds[place, self.experts[expert]] *= 1e9  # All but rules out the other labels.
         shares: Floats = odds / odds.sum(axis=1, keepdims=True)
         return shares
 

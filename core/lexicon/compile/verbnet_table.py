@@ -16,7 +16,7 @@ from thetamap.core.lexicon.verbnet import (
     Constituent,
     Frame,
     Membership,
-    Roleset,
+    RolesetMap,
     VerbClass,
     VerbNet,
     number_of,
@@ -114,8 +114,8 @@ def _successors(
     return successors
 
 
-def _rolesets(semlink: Path, table: VerbNet) -> dict[str, tuple[Roleset, ...]]:
-    rolesets: dict[str, list[Roleset]] = defaultdict(list)
+def _rolesets(semlink: Path, table: VerbNet) -> dict[str, tuple[RolesetMap, ...]]:
+    rolesets: dict[str, list[RolesetMap]] = defaultdict(list)
     for _, text in members(semlink, "vnpbMappings"):
         for predicate in ElementTree.fromstring(text):
             for mapping in predicate:
@@ -125,6 +125,6 @@ def _rolesets(semlink: Path, table: VerbNet) -> dict[str, tuple[Roleset, ...]]:
                         for role in mapping
                         if role.attrib["vn-theta"] in table.classes[class_id].roles
                     }
-                    roleset = Roleset(mapping.attrib["pb-roleset"], class_id, roles)
+                    roleset = RolesetMap(mapping.attrib["pb-roleset"], class_id, roles)
                     rolesets[predicate.attrib["lemma"].lower()].append(roleset)
     return {lemma: tuple(found) for lemma, found in sorted(rolesets.items())}

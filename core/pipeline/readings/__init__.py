@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from thetamap.core.pipeline.readings.contrasts import Decision as Decision
 from thetamap.core.pipeline.readings.contrasts import decisions as decisions
-from thetamap.core.records import Argument, Parse, Predicate, Sentence, replace
+from thetamap.core.records import Parse, Sentence, replace
 
 EVIDENCE_WEIGHT = 0.1
 """Chosen on WSJ 19 by ``thetamap evaluate readings``."""
@@ -68,18 +68,11 @@ def narrow(
 def _labels(parse: Parse) -> dict[LabelPosition, Hashable]:
     facts: dict[LabelPosition, Hashable] = {}
     for i, predicate in enumerate(parse.predicates):
-        verb = _verb(predicate)
+        verb = predicate.lemma, predicate.span and predicate.span[0]
         facts[LabelPosition(i, None)] = verb, predicate.verb_class.value
         for j, argument in enumerate(predicate.arguments):
             labels = argument.role.value, argument.propbank.value
             if any(labels):
-                facts[LabelPosition(i, j)] = verb, _head(argument), labels
+                head = argument.head[0] if argument.head else argument.filler
+                facts[LabelPosition(i, j)] = verb, head, labels
     return facts
-
-
-def _verb(predicate: Predicate) -> Hashable:
-    return predicate.lemma, predicate.span and predicate.span[0]
-
-
-def _head(argument: Argument) -> Hashable:
-    return argument.head[0] if argument.head else argument.filler

@@ -64,7 +64,7 @@ _CLAUSES = (
 )
 
 
-class Phrase(NamedTuple):
+class ClausePart(NamedTuple):
     """What frames can tell apart in a filler."""
 
     own: bool
@@ -78,8 +78,8 @@ class Phrase(NamedTuple):
 class Shape(NamedTuple):
     """A clause as it would stand in the active voice."""
 
-    subject: Phrase | None
-    complements: tuple[Phrase, ...]
+    subject: ClausePart | None
+    complements: tuple[ClausePart, ...]
     passive: bool
 
 
@@ -127,7 +127,8 @@ def shape_of(usage: Usage) -> tuple[Shape, list[int | None]]:
         if filler.understood and filler.slot == "ARG1":
             places[number] = 0
     phrases = [
-        Phrase(f.own, f.category, f.marker, f.kind, f.other_kind, f.plural) for f in usage.fillers
+        ClausePart(f.own, f.category, f.marker, f.kind, f.other_kind, f.plural)
+        for f in usage.fillers
     ]
     first = None if subject is None else phrases[subject]
     passive = usage.valency.endswith("passive")
@@ -189,7 +190,7 @@ def _fit(pattern: str, places: tuple[_Place, ...], shape: Shape) -> Fit:
     return Fit(cost, pattern, tuple(roles), tuple(remarks))
 
 
-def _takes(place: _Place, phrase: Phrase) -> bool:
+def _takes(place: _Place, phrase: ClausePart) -> bool:
     if place.prepositions:
         return phrase.marker in place.prepositions and (
             place.category == phrase.category
@@ -202,7 +203,7 @@ def _takes(place: _Place, phrase: Phrase) -> bool:
     return place.category == phrase.category and (phrase.own or phrase.category == "NP")
 
 
-def _resembles(place: _Place, phrase: Phrase) -> bool:
+def _resembles(place: _Place, phrase: ClausePart) -> bool:
     if place.prepositions:
         return phrase.marker in place.prepositions or phrase.category == "PP"
     clauses = ("S", "WH", "INF", "ING", "ADJ")
