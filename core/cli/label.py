@@ -54,9 +54,9 @@ def label(
 ) -> None:
     """Give each verb its class, and each argument its roles.
 
-    INPUTS are profiles, MRS files, ACE output, plain text, treebank files, projects, folders of
-    any of these, or - for standard input. Without -o the result is a table on a terminal, and
-    JSON Lines in a pipe.
+    INPUTS are text (plain, Word, PDF, HTML or Markdown), tables of sentences, profiles, MRS files,
+    ACE output, treebank files, projects, folders of any of these, or - for standard input. Without
+    -o the result is a table on a terminal, and JSON Lines in a pipe.
 
     \b
     Examples:

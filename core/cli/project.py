@@ -25,8 +25,9 @@ _CONFUSIONS = 10
 def export(project: Path, output: Path | None, query: str | None, reviewed: bool) -> None:
     """Write a project's labels, with its edits.
 
-    The formats are .jsonl, .csv, .tsv, .conll, .mrs and .thetamap, and for Spanish and Catalan
-    .conllu and .conll09. Without -o, JSON Lines goes to standard output.
+    The formats are .jsonl, .csv, .tsv, .xlsx, .conll, .conllup, .props, .plain_gold_conll, .mrs
+    and .thetamap, and for Spanish and Catalan .conllu and .conll09. Without -o, JSON Lines goes to
+    standard output.
 
     \b
     Examples:
@@ -96,7 +97,7 @@ def count(project: Path, by: str, query: str, output: Path | None) -> None:
 def import_(project: Path, table: Path, dry_run: bool, conflicts: str | None) -> None:
     """Take corrections back from a spreadsheet or a colleague.
 
-    TABLE is an exported .csv or .tsv that has been edited, or a colleague's project or export.
+    TABLE is an exported .csv, .tsv or .xlsx with edits, or a colleague's project or export.
     What changed becomes one step, which the window can undo. Conflicts and rows that cannot be
     used are listed, and the rest is imported.
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from thetamap.core.errors import InputError
-from thetamap.core.lexicon import wordnet
 from thetamap.core.records import Language, Sentence, replace
 
 _ENOUGH = 4000
@@ -99,6 +98,8 @@ def _given_away(words: list[str]) -> Language | None:
 
 
 def _are_english(words: list[str]) -> bool:
+    from thetamap.core.lexicon import wordnet
+
     knows = wordnet.load().knows
     return sum(each in _GIVEAWAYS["en"] or knows(each) for each in words) >= 0.8 * len(words)
 

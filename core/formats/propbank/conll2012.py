@@ -16,7 +16,6 @@ from thetamap.core.formats import ReadOptions
 from thetamap.core.formats.corpora.annotated import detokenise
 from thetamap.core.formats.keys import Key
 from thetamap.core.formats.propbank.conll2012_writer import write
-from thetamap.core.lexicon import verbnet
 from thetamap.core.records import (
     NO_LABEL,
     AnnotatedSpan,
@@ -165,6 +164,8 @@ def _with_class_names(sentence: Sentence) -> Sentence:
     """A class may be given by its number. One of VerbNet 3.4 is refused."""
     if sentence.language != "en" or not any(each.verb_class for each in sentence.annotation):
         return sentence
+    from thetamap.core.lexicon import verbnet
+
     lexicon = verbnet.load()
 
     def named(given: str | None) -> str | None:

@@ -51,7 +51,7 @@ def _sentences(path: Path, options: ReadOptions) -> Iterator[Sentence]:
         cells = [cell.strip() for cell in cells] + [""] * (len(header) - len(cells))
         metadata = tuple((name, cells[at]) for at, name in others.items() if cells[at])
         texts = _texts([" ".join(cells[at].split()) for at in places], options.lines)
-        given = "" if identifier is None else cells[identifier]
+        given = "" if identifier is None else re.sub(r"^(\d+)\.0$", r"\1", cells[identifier])
         for number, text in enumerate(texts, 1):
             name = f"{given}.{number}" if given and len(texts) > 1 else given
             yield Sentence(name, text, metadata=metadata)

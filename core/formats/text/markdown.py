@@ -25,5 +25,5 @@ def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
     # Numbered examples are often indented, which would make them code.
     markdown = MarkdownIt("commonmark", {"breaks": options.lines}).enable("table").disable("code")
     page: str = markdown.render(_NOTE.sub("\n", _FRONT_MATTER.sub("", text)))
-    lines = (f"<p>{each}" if lead_of(each) else each for each in page.splitlines(True))
+    lines = (f"<p>{each}" if lead_of(each).strip() else each for each in page.splitlines(True))
     return html.sentences_of(["".join(lines)], path, options)

@@ -3,8 +3,6 @@
 import re
 from itertools import pairwise, starmap
 
-from thetamap.core.lexicon import wordnet
-
 _MAY_HAVE_MARKS = re.compile(r"[_*\[¹²³⁰-⁹]")
 _EMPHASIS = re.compile(
     r"(?<![\w*])(\*{1,3})(?=[^\s*])([^*]{1,1000}+)(?<=[^\s(])\1(?![\w*])"
@@ -78,6 +76,8 @@ def _continued(line: str, following: str) -> str:
         return line[:-1]
     if line[-1:] not in ("-", "‐") or not (broken := _BROKEN.search(line[-40:])):
         return f"{line} "
+    from thetamap.core.lexicon import wordnet
+
     rest = match[0] if (match := _REST.match(following)) else ""
     after, first, knows = following[len(rest) :], broken[2].lower(), wordnet.load().knows
     if rest in ("and", "or") and after.startswith(" "):

@@ -26,7 +26,7 @@ from thetamap.core.formats.treebanks.conllu_export import universal_rows
 from thetamap.core.formats.treebanks.conllu_relations import restructure
 from thetamap.core.formats.treebanks.conllu_tags import eagles_tag
 from thetamap.core.formats.treebanks.propositions import (
-    DECLARATION,
+    DECLARED,
     NOT_A_WORD,
     english_sentence,
     standard_lines,
@@ -53,8 +53,8 @@ def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
     names: list[str] = []
 
     def tree(lines: list[str]) -> Sentence:
-        if lines[0].startswith(DECLARATION):
-            names[:] = lines[0].removeprefix(DECLARATION).split()
+        if declared := DECLARED.match(lines[0]):
+            names[:] = declared[1].split()
         if names and "FORM" not in names:
             raise InputError("these propositions have no words: merge them with their treebank")
         return _sentence(standard_lines(lines, names))
@@ -120,7 +120,7 @@ def _sentence(lines: list[str]) -> Sentence:
         restructure(words)
         _attach_roles(words)
     identifier = columns.comments_of(lines).get("sent_id", "")
-    kept = [each for each in lines if not each.startswith((_ERROR, DECLARATION))]
+    kept = [each for each in lines if not (each.startswith(_ERROR) or DECLARED.match(each))]
     return sentence_of(words, identifier, _NAME, kept)
 
 

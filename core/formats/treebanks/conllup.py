@@ -7,7 +7,7 @@ from typing import TextIO
 from thetamap.core.formats.propbank.plain import Frame, frames_of
 from thetamap.core.formats.treebanks import columns, conllu
 from thetamap.core.formats.treebanks.conllu import read
-from thetamap.core.formats.treebanks.propositions import ADDED, DECLARATION, NOT_A_WORD, STANDARD
+from thetamap.core.formats.treebanks.propositions import ADDED, NOT_A_WORD, STANDARD
 from thetamap.core.records import Sentence
 from thetamap.core.syntax import Token
 
@@ -17,7 +17,7 @@ _NONE = "\t_" * len(ADDED)
 
 
 def write(sentences: Iterable[Sentence], stream: TextIO) -> None:
-    stream.write(f"{DECLARATION} {' '.join(STANDARD + ADDED)}\n")
+    stream.write(f"# global.columns = {' '.join(STANDARD + ADDED)}\n")
     identifiers = conllu.Identifiers()
     for sentence in sentences:
         words, frames = frames_of(sentence)

@@ -18,7 +18,7 @@ from thetamap.core.syntax import Token
 
 STANDARD = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 ADDED = ("UP:PRED", "UP:ARGHEADS", "UP:ARGSPANS")
-DECLARATION = "# global.columns ="
+DECLARED = re.compile(r"#\s*global\.columns\s*=(.*)")
 NOT_A_WORD = re.compile(r"#|\d+[-.]\d+\s")
 
 _ROLESET = re.compile(r"\S+\.(?:\d+|[A-Z]{2})")
@@ -72,7 +72,7 @@ def english_sentence(lines: list[str], names: Sequence[str]) -> Sentence:
         else [("V", verb, verb + 1), *phrases.in_column(verb, [e[n : n + 1] for e in labels])]
         for n, verb in enumerate(verbs, 1)
     ]
-    kept = [each for each in standard_lines(lines, names) if not each.startswith(DECLARATION)]
+    kept = [each for each in standard_lines(lines, names) if not DECLARED.match(each)]
     return conll2012.annotated(columns.comments_of(lines), rows, found, "conllu", kept)
 
 
