@@ -10,12 +10,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from thetamap.core.files import PROJECT_SUFFIX, replacing
-from thetamap.core.project.editing.edits import LEFT_OUT
+from thetamap.core.project.editing.edits import LEFT_OUT, decisions
+from thetamap.core.project.editing.signatures import signed
 from thetamap.core.project.relabelling import documents, loading
 from thetamap.core.project.relabelling.replacing import Replacement, replace_sentences
 from thetamap.core.project.storage import addresses, drafts, journals, log, meta
 from thetamap.core.project.storage.database import Database
-from thetamap.core.project.storage.sql import ProjectError
+from thetamap.core.project.storage.sentences import link_of, logged, number_of, rebuild, stored
+from thetamap.core.project.storage.sql import Connection, ProjectError
 from thetamap.core.project.store import Project
 from thetamap.core.project.teaching import model_value
 from thetamap.core.records import Sentence
@@ -70,8 +72,12 @@ def create(
     path: Path,
     values: Mapping[meta.Key, str | int | None],
     files: Mapping[str, Path] | None = None,
+    origin: Project | None = None,
 ) -> int:
-    """Write a new project, whole or not at all, and return how many sentences it has."""
+    """Write a new project, whole or not at all, and return how many sentences it has.
+
+    The sentences' decisions keep the authors and times that they have in their `origin`.
+    """
     before = path.stat().st_mtime_ns if path.exists() else None
     with replacing(path) as scratch:
         try:
@@ -82,6 +88,8 @@ def create(
                     documents.note_files(db, {n: f for n, f in (files or {}).items() if n in names})
                     for key, value in values.items():
                         meta.put(db, key, value)
+                    if origin:
+                        _copy_signatures(origin, db)
         except ProjectError as error:
             if error.path and Path(error.path).name == scratch.name:
                 raise ProjectError(error.cause, path) from None
@@ -90,6 +98,17 @@ def create(
             raise ProjectError("another program has just written this file", path)
         journals.discard(path)
     return count
+
+
+def _copy_signatures(origin: Project, db: Connection) -> None:
+    for number in log.edited_sentences(db):
+        sentence, identity = stored(db, number), link_of(db, number).identity
+        with origin.database.reading() as source:
+            there = number_of(source, sentence.document, sentence.position)
+            known = [] if there is None else logged(source, there)
+        db.execute("DELETE FROM edits WHERE identity = ?", (identity,))
+        log.add(db, 0, identity, signed(sentence, decisions(sentence), known))
+        rebuild(db, number)
 
 
 def recoverable() -> list[Unsaved]:

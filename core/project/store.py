@@ -11,6 +11,7 @@ from thetamap.core.pipeline.engine import Engine
 from thetamap.core.progress import Progress, silent
 from thetamap.core.project.editing.edits import LEFT_OUT, Edit, Step
 from thetamap.core.project.editing.overlay import lay_over
+from thetamap.core.project.editing.signatures import Signature, Spot, signatures
 from thetamap.core.project.storage import addresses, drafts, history, log, meta, sentences
 from thetamap.core.project.storage.database import Database
 from thetamap.core.project.storage.index import Row
@@ -107,6 +108,23 @@ class Project:
             return model_of(db)
 
     @property
+    def annotator(self) -> str:
+        """Whom it was handed out to, if anybody."""
+        with self.database.reading() as db:
+            return str(meta.get(db, "annotator") or "")
+
+    @property
+    def guidelines(self) -> str:
+        with self.database.reading() as db:
+            return str(meta.get(db, "guidelines") or "")
+
+    def set_guidelines(self, text: str) -> None:
+        """As a step that can be undone."""
+        with self.database.writing() as db:
+            history.set_value(db, "Change the guidelines", "guidelines", text)
+            meta.put(db, "added", 1)
+
+    @property
     def missing_model(self) -> Path | None:
         return self._teacher.missing_model
 
@@ -146,6 +164,13 @@ class Project:
         for done in range(0, len(numbers), ahead):
             progress("Reading sentences", done, len(numbers))
             yield from self._teacher.read(numbers[done : done + ahead], layout=layout)
+
+    def signatures(
+        self, number: int, sentence: Sentence, reading: int = 0
+    ) -> dict[Spot, Signature]:
+        """Who made each decision in a sentence that has just been read, and when."""
+        with self.database.reading() as db:
+            return signatures(sentence, sentences.logged(db, number), reading)
 
     def unhidden(self, number: int) -> Sentence:
         """As `sentence` gives it, but with its readings even if it is left out."""

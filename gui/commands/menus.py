@@ -115,6 +115,7 @@ _MENUS: dict[str, tuple[Command | None, ...]] = {
         Command("reparse", "&Parse all sentences again", (), "project"),
     ),
     "Help": (
+        Command("guidelines", "The project’s &guidelines", ("G",), "project"),
         Command("shortcuts", "&Keyboard shortcuts", ("?", "F1"), icon="keys"),
         Command("about", "&About thetamap"),
     ),

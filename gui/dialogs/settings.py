@@ -85,7 +85,9 @@ class SettingsDialog(Dialog):
         self.typed_readings = number(now.typed_readings, 1, 50)
         self.lines = checkbox("Plain text has exactly one sentence per line", now.lines)
         self.appearance = choice(_APPEARANCES, now.appearance)
+        self.name = QLineEdit(now.name, placeholderText="Recorded with each of your decisions")
         form = Form(
+            ("Your name", self.name),
             *self.fields.rows(e for e in SETTINGS if e not in ("readings", *_PARSING)),
             ("Parse with", self.use_ace),
             *self.fields.rows(_PARSING),
@@ -112,6 +114,7 @@ class SettingsDialog(Dialog):
         if use_ace and not shutil.which(chosen.ace_executable):
             raise InputError("no such program, or it is not executable", chosen.ace_executable)
         preferences.update(
+            name=" ".join(self.name.text().split()),
             labelling=chosen,
             use_ace=use_ace,
             typed_readings=self.typed_readings.value(),

@@ -1,6 +1,6 @@
 """The right table: each verb with its labels, and its slots with theirs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from PySide6.QtCore import QRect, Signal
 
 from thetamap.core.project import Place, edits
 from thetamap.core.project.editing.edits import LEFT_OUT
+from thetamap.core.project.editing.signatures import Signature
 from thetamap.core.records import Argument, Label, Predicate, Sentence, Span, overlap
 from thetamap.core.schemes import Layer, Owner, Scheme, ancora
 from thetamap.gui.panes.pane import Pane
@@ -28,6 +29,8 @@ from thetamap.gui.widgets.table import Cell, Column, Table, TableRow, cell, prob
 
 FILLER_COLUMN, _FIRST_LABEL_COLUMN = 1, 3
 Labels = Sequence[tuple[Layer, Label]]
+Signed = Mapping[str, Signature]
+"""Who gave each of a row's labels, by its layer."""
 
 
 class RowKey(NamedTuple):
@@ -121,18 +124,19 @@ class AlignmentPane(Pane):
         verb, argument = self.state.verb, self.state.argument
         if not verb or not current:
             return
+        signed = _signed(self._passage, current.verb, current.argument)
         if current.words:
             yield muted("No slot has these words. Enter makes them an argument.", "small")
         elif argument and argument.note:
             yield Run(f"Not aligned: {argument.note}", "small", "warning")
         elif argument:
-            yield from _opinions(self._passage.scheme, argument)
+            yield from _opinions(self._passage.scheme, argument, signed)
         else:
             if verb.comment:
                 yield Run(f"“{' '.join(verb.comment.split())}”   ", "small")
             if verb.backoff:
                 yield Run(f"Backed off: {verb.backoff}   ", "small", "warning")
-            yield from _opinions(self._passage.scheme, verb)
+            yield from _opinions(self._passage.scheme, verb, signed)
 
     def _pick(self, item: RowKey) -> None:
         if item.words:
@@ -147,9 +151,13 @@ class AlignmentPane(Pane):
             self.label_opened.emit(self.layer)
 
 
-def _opinions(scheme: Scheme, item: Predicate | Argument) -> Iterator[Run]:
+def _signed(passage: Passage, verb: int, argument: int | None = None) -> Signed:
+    return {at[2]: each for at, each in passage.signatures.items() if at[:2] == (verb, argument)}
+
+
+def _opinions(scheme: Scheme, item: Predicate | Argument, signed: Signed) -> Iterator[Run]:
     for layer, label in _in_columns(scheme, item):
-        if said := describe(label):
+        if said := describe(label, signed.get(layer.name)):
             yield Run(f"{caption(layer)}  ", "tag", "muted")
             if meaning := layer.meanings.get(label.value or ""):
                 yield Run(f"{meaning}  ", "small")
@@ -167,11 +175,12 @@ def _hint(passage: Passage | None) -> str:
 
 def _rows(passage: Passage) -> Iterator[TableRow[RowKey]]:
     for at, verb in enumerate(passage.verbs):
-        yield TableRow(RowKey(at), _verb_cells(passage.scheme, verb), "band")
+        yield TableRow(RowKey(at), _verb_cells(passage.scheme, verb, _signed(passage, at)), "band")
         if verb.status == "rejected":
             continue
         for number, argument in enumerate(verb.arguments):
-            yield TableRow(RowKey(at, number), _argument_cells(passage, argument))
+            cells = _argument_cells(passage, argument, _signed(passage, at, number))
+            yield TableRow(RowKey(at, number), cells)
         for argument in verb.removed:
             yield _row_without_slot(
                 passage, RowKey(at, None, passage.span_of(argument)), argument, "removed"
@@ -185,7 +194,7 @@ def _rows(passage: Passage) -> Iterator[TableRow[RowKey]]:
                 yield _row_without_slot(passage, item, annotated, "annotation only")
 
 
-def _verb_cells(scheme: Scheme, verb: Predicate) -> tuple[Cell, ...]:
+def _verb_cells(scheme: Scheme, verb: Predicate, signed: Signed) -> tuple[Cell, ...]:
     labels = _in_columns(scheme, verb)
     span = _last_label_column(scheme) + 1 - len(labels)
     title = [
@@ -204,14 +213,14 @@ def _verb_cells(scheme: Scheme, verb: Predicate) -> tuple[Cell, ...]:
         title.append(muted(f" 3.4: {verb.successor}", "small"))
     tip = "\n".join(filter(None, [verb.name, verb.status, verb.backoff, verb.comment]))
     heading = cell(*title, span=span, tip=tip), *[Cell()] * (span - 1)
-    return *heading, *_label_cells(labels), _certainty(labels), _given_by(labels)
+    return *heading, *_label_cells(labels, signed), _certainty(labels), _given_by(labels, signed)
 
 
-def _argument_cells(passage: Passage, argument: Argument) -> tuple[Cell, ...]:
+def _argument_cells(passage: Passage, argument: Argument, signed: Signed) -> tuple[Cell, ...]:
     words = passage.words(passage.span_of(argument))
     head = passage.words(argument.head) if passage.has_words else ""
     labels = _in_columns(passage.scheme, argument)
-    given = _given_by(labels)
+    given = _given_by(labels, signed)
     if argument.note and not any(label.source == "user" for _, label in labels):
         given = cell(Run("not aligned", "small", "warning"), tip=argument.note)
     return (
@@ -219,7 +228,7 @@ def _argument_cells(passage: Passage, argument: Argument) -> tuple[Cell, ...]:
         cell(words or argument.filler, tip=f"{words}\nHead: {head} {argument.filler}".strip()),
         cell(muted(argument.feature)),
         *_unused_cells(passage.scheme, labels),
-        *_label_cells(labels),
+        *_label_cells(labels, signed),
         _certainty(labels),
         given,
     )
@@ -234,12 +243,13 @@ def _unused_cells(scheme: Scheme, labels: Labels) -> list[Cell]:
     return [Cell()] * (len(scheme.on("verb")) - len(labels))
 
 
-def _label_cells(labels: Labels) -> Iterator[Cell]:
+def _label_cells(labels: Labels, signed: Signed) -> Iterator[Cell]:
     for layer, label in labels:
         name = label_run(layer, label.value, "strong")
         if layer.on == "verb" and not label.value:
             name = Run(f"no {layer.title}", colour="faint")
-        tip = f"{describe(label)}\n{layer.meanings.get(label.value or '', '')}".strip()
+        said = describe(label, signed.get(layer.name))
+        tip = f"{said}\n{layer.meanings.get(label.value or '', '')}".strip()
         yield cell(name, Run(" ≠" * is_overruled(layer, label), "tag", "bad"), tip=tip)
 
 
@@ -249,11 +259,13 @@ def _certainty(labels: Labels) -> Cell:
     return probability_cell(min((p for label in shown if (p := label.probability)), default=None))
 
 
-def _given_by(labels: Labels) -> Cell:
+def _given_by(labels: Labels, signed: Signed) -> Cell:
     sources = {label.source for _, label in labels}
-    tip = "\n\n".join(filter(None, (describe(label) for _, label in labels)))
+    tip = "\n\n".join(filter(None, (describe(e, signed.get(layer.name)) for layer, e in labels)))
     if "user" in sources:
-        return cell(Run("you", "tag", "good"), tip=tip)
+        given = (signed.get(layer.name) for layer, e in labels[::-1] if e.user is not None)
+        authors = dict.fromkeys((each and each.author) or "you" for each in given)
+        return cell(Run(" · ".join(authors), "tag", "good"), tip=tip)
     if rivals := [label.model or "none" for layer, label in labels[::-1] if layer.disagrees(label)]:
         return cell(Run(f"model: {', '.join(rivals)}", "small", "bad"), tip=tip)
     return cell(muted("gold = model" if "gold" in sources else "model", "small"), tip=tip)

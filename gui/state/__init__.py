@@ -15,6 +15,7 @@ from thetamap.core.progress import Progress, silent
 from thetamap.core.project import MissingModel, Place, Project, Step
 from thetamap.core.records import Argument, Predicate
 from thetamap.core.schemes import Layer
+from thetamap.gui.state import preferences
 from thetamap.gui.state.events import Event, EventLoop, Timer
 from thetamap.gui.state.labels import MAIN_LAYERS
 from thetamap.gui.state.passage import Passage, Selection
@@ -163,6 +164,9 @@ class State:
                 self.passage_layout = self.project.layout
                 sentence = self.project.sentence(place.sentence, readings=place.reading + 1)
                 passage = Passage(sentence, place.reading)
+                passage.signatures = self.project.signatures(
+                    place.sentence, sentence, passage.reading
+                )
             self.number, self.passage = place.sentence, passage
             if self.workers.forget("catch up"):  # Postponed, so that the panes need not wait.
                 self._catching_up.start()
@@ -201,6 +205,7 @@ class State:
         """Make a correction. It is in the project's file before anything shows it."""
         if (project := self.project) is None:
             return
+        step = step._replace(author=preferences.load().name)
         if step.layout is None:
             step = step._replace(layout=self.passage_layout)
         if place := self.place:

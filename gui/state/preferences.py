@@ -25,6 +25,8 @@ class Visit(msgspec.Struct, frozen=True):
 
 class Preferences(msgspec.Struct, frozen=True):
     version: int = VERSION
+    name: str = ""
+    """What the person's decisions are signed with."""
     appearance: str = "system"
     labelling: Settings = Settings()
     use_ace: bool = False

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
+from thetamap.core.project.editing.signatures import Signature
 from thetamap.core.records import Label
 from thetamap.core.schemes import Layer
 from thetamap.gui.widgets import theme
@@ -83,10 +85,19 @@ def percent(probability: float | None) -> str:
     return "<1%" if 0 < probability < 0.005 else f"{probability:.0%}"
 
 
-def describe(label: Label) -> str:
-    """What the user, the annotation and the model say of a label, a line each."""
+def local_time(time: str) -> str:
+    """A time in ISO 8601 as the clock here showed it, or "" if it is none."""
+    try:
+        return f"{datetime.fromisoformat(time).astimezone():%d %b %Y %H:%M}"
+    except ValueError:
+        return ""
+
+
+def describe(label: Label, signature: Signature | None = None) -> str:
+    """What a person, the annotation and the model say of a label, a line each."""
+    author, time = signature or Signature()
     opinions = {
-        "you": label.user,
+        ", ".join(filter(None, [author or "you", local_time(time)])): label.user,
         "gold": label.gold,
         "model": None
         if label.model is None

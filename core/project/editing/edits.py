@@ -49,6 +49,12 @@ class Edit(Struct, frozen=True, omit_defaults=True):
     reading: Parse | None = None
     text: str = ""
     """The wording of the sentence that the offsets count."""
+    author: str = ""
+    """Empty for whoever takes the step."""
+    time: str | None = None
+    """In ISO 8601. None is the time of its step, and "" an unknown one."""
+    agreed: bool = False
+    """Whether collecting made it, so that collecting again may take it back."""
 
     @property
     def target(self) -> tuple[str, str, str]:
@@ -70,6 +76,8 @@ class Step(NamedTuple):
     """The project's layout when the sentences were read. By default, when any last was."""
     table: str = ""
     """The digest of a table, if this step takes all that was changed in it."""
+    author: str = ""
+    """Who takes it. In a project that was handed out, that is its annotator."""
 
     @property
     def size(self) -> int:

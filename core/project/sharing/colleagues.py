@@ -12,6 +12,7 @@ from thetamap.core.progress import Progress
 from thetamap.core.project.editing import edits
 from thetamap.core.project.editing.edits import Edit
 from thetamap.core.project.editing.following import annotation_for
+from thetamap.core.project.editing.signatures import signed
 from thetamap.core.project.editing.wording import display_text
 from thetamap.core.project.places import Place
 from thetamap.core.project.sharing.comparing import Proposal, adopted
@@ -19,7 +20,7 @@ from thetamap.core.project.sharing.matching import match
 from thetamap.core.project.sharing.spreadsheets import normalised
 from thetamap.core.project.storage import log, sentences
 from thetamap.core.project.store import Project
-from thetamap.core.records import AnnotatedSpan, Argument, Predicate, Proposition, Sentence
+from thetamap.core.records import AnnotatedSpan, Argument, Predicate, Proposition, Sentence, replace
 
 
 class Work(NamedTuple):
@@ -52,7 +53,11 @@ def from_colleague(
             followed = list(_of_spans(theirs, ours, where, problems))
         if None in followed:
             problems.append(f"{where} has edits on words that ours lacks")
-        proposals[number] = [Proposal(edit) for edit in followed if edit]
+        proposals[number] = [
+            Proposal(replace(edit, author=edit.author or path.stem, time=edit.time or ""))
+            for edit in followed
+            if edit
+        ]
     return proposals
 
 
@@ -82,8 +87,9 @@ def work_in(project: Project, progress: Progress) -> Work:
         with project.database.reading() as db:
             sentence, _ = sentences.edited(db, number, hiding=False)
             is_out = sentences.shown(db, number).error == edits.LEFT_OUT
+            logged = sentences.logged(db, number)
         if made := [*edits.decisions(sentence), *edits.leave_out(sentence).edits * is_out]:
-            work.decided.append((sentence, made))
+            work.decided.append((sentence, signed(sentence, made, logged)))
     return work
 
 

@@ -11,6 +11,7 @@ from thetamap.core.project.editing.edits import LEFT_OUT
 from thetamap.core.project.places import Place
 from thetamap.core.project.saving import create
 from thetamap.core.project.storage import log, meta
+from thetamap.core.project.storage.sql import Connection
 from thetamap.core.project.store import Project
 from thetamap.core.records import Sentence, replace
 
@@ -59,8 +60,14 @@ def export(
     if not is_project(path):
         return formats.write(sentences, path)
     with project.database.reading() as db:
-        model, origin = meta.get(db, "model"), meta.get(db, "id")
-    return create(sentences, path, {"model": model, "exported_from": origin, "added": None})
+        values = inherited(db)
+        values["exported_from"] = meta.get(db, "id")
+    return create(sentences, path, values, origin=project)
+
+
+def inherited(db: Connection) -> dict[meta.Key, str | None]:
+    """What a project passes on to those that are made from it."""
+    return {"model": meta.get(db, "model"), "guidelines": meta.get(db, "guidelines"), "added": None}
 
 
 def is_untouched_export(other: Project, project: Project) -> bool:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from thetamap.core.errors import InputError
-from thetamap.core.progress import Progress
+from thetamap.core.progress import Progress, silent
 from thetamap.core.project.editing.edits import Edit, Step
 from thetamap.core.project.editing.following import follow
 from thetamap.core.project.editing.wording import display_text
@@ -20,13 +20,21 @@ def earlier_name(document: str) -> str:
 def push(db: Connection, step: Step, layout: int, progress: Progress) -> list[int]:
     """`layout` is the one in which the edited sentences were read."""
     groups: dict[tuple[str, int, str], list[Edit]] = defaultdict(list)
+    author = meta.get(db, "annotator") or step.author
     for edit in step.edits:
-        groups[edit.document, edit.position, edit.text].append(edit)
+        signed = replace(edit, author=edit.author or author)
+        groups[edit.document, edit.position, edit.text].append(signed)
     owners = [_owner(db, edits, layout) for edits in groups.values()]
     step_id = log.begin_step(db, step.description, step.size)
     for owner, edits in zip(owners, groups.values(), strict=True):
         log.add(db, step_id, owner, edits)
     return _rebuild(db, step_id, progress)
+
+
+def set_value(db: Connection, description: str, key: meta.Key, value: str) -> None:
+    """Change one of the project's own values, as a step."""
+    step = log.begin_step(db, description, 0)
+    swaps.keep(db, step, swaps.apply(db, swaps.Swap([], [], values={key: value}), silent))
 
 
 def move(db: Connection, forward: bool, progress: Progress) -> list[int]:

@@ -55,11 +55,15 @@ def add(db: Connection, step: int, identity: int, edits: Iterable[Edit]) -> None
 
 def of_sentence(db: Connection, identity: int) -> dict[int, Edit]:
     """The edits in force by their ids, oldest first."""
-    sql = """SELECT id, text, edit FROM edits INDEXED BY edits_by_sentence
+    sql = """SELECT e.id, text, edit, coalesce(time, '') FROM edits e INDEXED BY edits_by_sentence
+        LEFT JOIN steps s ON s.id = step
         WHERE identity = ? AND step <= (SELECT value FROM meta WHERE key = 'head')
-        ORDER BY step, id"""
-    rows = db.execute(sql, (identity,))
-    return {number: replace(_decode(blob), text=text) for number, text, blob in rows}
+        ORDER BY step, e.id"""
+    found = {}
+    for number, text, blob, time in db.execute(sql, (identity,)):
+        edit = _decode(blob)
+        found[number] = replace(edit, text=text, time=time if edit.time is None else edit.time)
+    return found
 
 
 def edited_sentences(db: Connection, step: int | None = None) -> list[int]:

@@ -15,6 +15,8 @@ Key = Literal[
     "files",  # JSON: for each document that was read from a file, a digest of that file's path.
     "loads",  # JSON: the corpora that have not yet been read to their end.
     "exported_from",  # The id of the project that this one is an export of.
+    "guidelines",  # Plain text.
+    "annotator",  # Whom it was handed out to.
     "moved_to",  # Where unnamed work went when it got a name, for the windows that still have it.
     "head",  # The last step in force.
     "revision",  # Grows with each change to labels.

@@ -84,6 +84,11 @@ def edited(db: Connection, number: int, hiding: bool = True) -> tuple[Sentence, 
     return (lay_over(sentence, laid), max(edits)) if edits else (sentence, 0)
 
 
+def logged(db: Connection, number: int) -> list[Edit]:
+    """A sentence's edits in force, oldest first."""
+    return list(log.of_sentence(db, link_of(db, number).identity).values())
+
+
 def add_record(db: Connection, blob: bytes) -> int:
     return db.execute("INSERT INTO records VALUES (NULL, ?, NULL)", (blob,)).lastrowid or 0
 

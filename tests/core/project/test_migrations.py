@@ -32,7 +32,8 @@ FIELDS = {
     "Token": "form lemma tag span head relation",
     "Clause": "verb group siblings",
     "Sibling": "function category top head first last span preposition alternatives",
-    "Edit": "field value document position verb_key argument_key verb argument reading text",
+    "Edit": "field value document position verb_key argument_key verb argument reading text "
+    "author time agreed",
     "Swap": "leaving coming owners values",
 }
 """The names that projects have stored. One may go only with a migration that rewrites records."""
