@@ -72,6 +72,7 @@ class Window(QMainWindow):
         panes.alignment.words_opened.connect(corrections.add_argument)
         for signal in (self.results.changed, self.results.moved):
             signal.connect(lambda: self.commands.update_accept_captions(bool(self.results.layer)))
+        panes.adjudicating.connect(self.commands.lend_digits)
         self.typing.parsed.connect(panes.alignment.setFocus)
         for view in (panes.sentence, panes.alignment.table, panes.structure.table):
             view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)

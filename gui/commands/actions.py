@@ -68,6 +68,12 @@ class Actions(Mapping[str, QAction]):
         self["accept"].setIconText("Accept this label" if is_queue else "Accept")
         self["accept_all"].setText(f"Accept all of the {'&verb' if is_queue else '&sentence'}")
 
+    def lend_digits(self, is_lent: bool) -> None:
+        """In adjudication they take an analysis, and so do not show a pane."""
+        for command in self._commands:
+            if command.name.startswith("pane_"):
+                self[command.name].setShortcut(QKeySequence("" if is_lent else command.keys[0]))
+
     def pop_up_corrections(self) -> None:
         self.menus["Correct"].popup(QCursor.pos())
 

@@ -167,6 +167,9 @@ class Corrections:
 
     def _advance(self) -> None:
         results, passage, verb = self.results, self.state.passage, self.state.selection.verb
+        if results.kind == "disputes":
+            results.next_dispute()
+            return
         is_of_sentences = results.position is None or results.place(results.position).verb is None
         if passage and verb is not None and is_of_sentences:
             for at in range(verb + 1, len(passage.verbs)):

@@ -113,5 +113,7 @@ class FileCommands:
         state, title = self.documents.state, "One colleague’s project, or several"
         if state.project and (paths := files.to_open(self.window, title, _CORRECTIONS)):
             work = partial(agreement.compare, [state.project, *paths])
-            show = partial(AgreementDialog, self.window, self.results, paths)
+            show = partial(
+                AgreementDialog, self.window, self.results, ["you", *(each.name for each in paths)]
+            )
             state.workers.run("Comparing", work, lambda found: show(found).open())

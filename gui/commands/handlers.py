@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from thetamap.core.project import search
 from thetamap.core.schemes import all_layers
 from thetamap.gui.commands.actions import keys_by_menu
+from thetamap.gui.commands.campaign import CampaignCommands
 from thetamap.gui.commands.copying import copying_handlers
 from thetamap.gui.commands.corrections import Corrections
 from thetamap.gui.dialogs.changes import BulkDialog
-from thetamap.gui.dialogs.guidelines import GuidelinesDialog
 from thetamap.gui.dialogs.help import AboutDialog, ShortcutsDialog
 from thetamap.gui.dialogs.settings import SettingsDialog, changes_labels
 from thetamap.gui.dialogs.train import TrainDialog
@@ -59,7 +59,7 @@ def handlers(
         "relabel": documents.relabel,
         "reparse": documents.reparse,
         "reparse_one": lambda: documents.reparse([] if state.number is None else [state.number]),
-        "guidelines": partial(_guidelines, window, state),
+        **CampaignCommands(window, results).handlers(),
         "shortcuts": lambda: ShortcutsDialog(window, keys_by_menu()).open(),
         "about": lambda: AboutDialog(window).open(),
     }
@@ -80,11 +80,6 @@ def _bulk_edit(window: QWidget, results: Results) -> None:
         BulkDialog(window, results.state, project, results.query).open()
     else:
         results.state.notified.emit("Search first, with Ctrl+F. Then all the hits can be edited.")
-
-
-def _guidelines(window: QWidget, state: State) -> None:
-    if state.project:
-        GuidelinesDialog(window, state, state.project).open()
 
 
 def _search_verb(state: State) -> None:

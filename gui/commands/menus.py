@@ -107,6 +107,14 @@ _MENUS: dict[str, tuple[Command | None, ...]] = {
         Command("enlarge", "&Enlarge the lower pane", ("B",)),
         Command("widen", "Widen the l&ist", ("Shift+B",), icon="widen"),
     ),
+    "Annotators": (
+        Command("guidelines", "&Guidelines", ("G",), "project"),
+        None,
+        Command("hand_out", "&Hand out…", (), "project"),
+        Command("collect", "&Collect…", (), "project"),
+        Command("progress", "&Progress and agreement", (), "project"),
+        Command("adjudicate", "&Adjudicate, or all", ("Shift+Q",), "project"),
+    ),
     "Tools": (
         Command("train", "&Train a model…"),
         None,
@@ -115,7 +123,6 @@ _MENUS: dict[str, tuple[Command | None, ...]] = {
         Command("reparse", "&Parse all sentences again", (), "project"),
     ),
     "Help": (
-        Command("guidelines", "The project’s &guidelines", ("G",), "project"),
         Command("shortcuts", "&Keyboard shortcuts", ("?", "F1"), icon="keys"),
         Command("about", "&About thetamap"),
     ),

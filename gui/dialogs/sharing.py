@@ -76,15 +76,15 @@ class AnnotationDialog(Dialog):
 
 class AgreementDialog(Dialog):
     def __init__(
-        self, parent: QWidget, results: Results, paths: list[Path], found: agreement.Agreement
+        self, parent: QWidget, results: Results, people: list[str], found: agreement.Agreement
     ) -> None:
         self._results, self._ours = results, [each for each in found.disagreements if each.place]
         ok = f"Review {counted(len(self._ours), 'disagreement')}" if self._ours else None
-        names = ", ".join(path.name for path in paths)
+        names = f"{', '.join(people[:-1])} and {people[-1]}"
         confused = (
             f"{c.one or 'none'} and {c.other or 'none'} ({c.times})" for c in found.confusions
         )
-        introduction = f"Between you and {names}, on what two or more have decided."
+        introduction = f"Between {names}, on what two or more have decided."
         if found.confusions:
             introduction += f" Most often confused: {', '.join(islice(confused, 3))}."
         super().__init__(parent, "Agreement", ok, introduction)

@@ -12,8 +12,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication
 
-from thetamap.core.records import Predicate, overlap
-from thetamap.gui.panes.words import TextLayout, marked, tag_of
+from thetamap.core.records import Predicate
+from thetamap.gui.panes.words import TextLayout, marked, paint_phrase, paint_words, tag_of
 from thetamap.gui.state import State
 from thetamap.gui.state.passage import Selection
 from thetamap.gui.widgets import runs, theme
@@ -161,14 +161,7 @@ def _paint(painter: QPainter, text: TextLayout, selection: Selection, has_focus:
     for item in marked(verb) if verb else ():
         tag, boxes = tag_of(passage.scheme, item), text.boxes(passage.span_of(item))
         is_verb = isinstance(item, Predicate)
-        for box in boxes:
-            area = box.adjusted(-2, 0, 2, 0)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.colour(tag.colour, 0.09 if is_verb else 0.14))
-            painter.drawRoundedRect(area, 4, 4)
-            if tag.text:
-                painter.setBrush(theme.colour(tag.colour))
-                painter.drawRoundedRect(area.adjusted(0, area.height() - 2, 0, 0), 1, 1)
+        paint_phrase(painter, boxes, tag.colour, 0.09 if is_verb else 0.14, bool(tag.text))
         write_tag(tag, boxes)
     for other in passage.verbs:
         if other is not verb:
@@ -179,9 +172,4 @@ def _paint(painter: QPainter, text: TextLayout, selection: Selection, has_focus:
     for box in text.boxes(passage.highlighted_words(selection)):
         painter.drawRoundedRect(box.adjusted(-2.5, -0.5, 2.5, 0.5), 4, 4)
     rejected = [passage.span_of(each) for each in passage.verbs if each.status == "rejected"]
-    baseline = theme.metrics(text.font).ascent()
-    for word in text.words:
-        painter.setFont(theme.font(word.font))
-        is_dim = word.is_markup or any(overlap(span, word.span) for span in rejected)
-        painter.setPen(theme.colour("faint" if word.is_markup else "muted" if is_dim else "text"))
-        painter.drawText(word.area.topLeft() + QPointF(0, baseline), word.text)
+    paint_words(painter, text, rejected)

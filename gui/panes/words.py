@@ -2,12 +2,14 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
 
-from thetamap.core.records import Argument, Predicate, Span
+from thetamap.core.records import Argument, Predicate, Span, overlap
 from thetamap.core.schemes import Scheme
 from thetamap.core.tokens import markup_spans
 from thetamap.gui.state.labels import is_overruled, main_layer
@@ -62,19 +64,27 @@ def tag_of(scheme: Scheme, item: Predicate | Argument) -> Run:
 class TextLayout:
     """Where each word goes. The words stay in place whichever verb is selected."""
 
-    def __init__(self, passage: Passage, compact: bool = False) -> None:
+    def __init__(
+        self,
+        passage: Passage,
+        compact: bool = False,
+        tags: Sequence[tuple[Span | None, float]] | None = None,
+    ) -> None:
+        """`tags` has the phrases that need room beneath, and how much. By default, its own."""
+        if tags is None:
+            items = (item for verb in passage.verbs for item in marked(verb))
+            tags = [(passage.span_of(e), tag_of(passage.scheme, e).width + 4) for e in items]
         self.passage = passage
         self.font: FontName = "small word" if compact else "word"
-        self.words = _split(passage, self.font, "small verb" if compact else "verb")
+        self.words = _split(
+            passage, self.font, "small verb" if compact else "verb", [span for span, _ in tags]
+        )
         self._starts = [word.span[0] for word in self.words]
         self.word_height = theme.metrics(self.font).height() + 2
         self.tag_height = theme.metrics("tag").height()
         self.height = 0.0
-        for verb in passage.verbs:
-            for item in marked(verb):
-                self._make_room(
-                    self.within(passage.span_of(item)), tag_of(passage.scheme, item).width + 4
-                )
+        for span, width in tags:
+            self._make_room(self.within(span), width)
 
     def within(self, span: Span | None) -> list[Word]:
         start, end = span or (0, 0)
@@ -108,14 +118,38 @@ class TextLayout:
             word.padding += lacking / len(words) / 2
 
 
-def _split(passage: Passage, word_font: FontName, verb_font: FontName) -> list[Word]:
+def paint_phrase(
+    painter: QPainter, boxes: Sequence[QRectF], colour: str, tint: float, is_underlined: bool
+) -> None:
+    for box in boxes:
+        area = box.adjusted(-2, 0, 2, 0)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.colour(colour, tint))
+        painter.drawRoundedRect(area, 4, 4)
+        if is_underlined:
+            painter.setBrush(theme.colour(colour))
+            painter.drawRoundedRect(area.adjusted(0, area.height() - 2, 0, 0), 1, 1)
+
+
+def paint_words(painter: QPainter, text: TextLayout, dimmed: Sequence[Span | None]) -> None:
+    baseline = theme.metrics(text.font).ascent()
+    for word in text.words:
+        painter.setFont(theme.font(word.font))
+        is_dim = word.is_markup or any(overlap(span, word.span) for span in dimmed)
+        painter.setPen(theme.colour("faint" if word.is_markup else "muted" if is_dim else "text"))
+        painter.drawText(word.area.topLeft() + QPointF(0, baseline), word.text)
+
+
+def _split(
+    passage: Passage, word_font: FontName, verb_font: FontName, tagged: list[Span | None]
+) -> list[Word]:
     """Cut the text at spaces, and wherever a node, a phrase or a piece of markup ends."""
     text = passage.text
     markup = markup_spans(text)
     verbs = [passage.span_of(verb) for verb in passage.verbs if verb.status != "rejected"]
     phrases = [passage.span_of(each) for verb in passage.verbs for each in verb.arguments]
     tokens = [match.span() for match in re.finditer(r"\S+", text)]
-    spans = [*tokens, *markup, *verbs, *phrases, *passage.spans]
+    spans = [*tokens, *markup, *verbs, *phrases, *tagged, *passage.spans]
     words = []
     for span in pairwise(sorted({end for each in spans if each for end in each})):
         if piece := text[slice(*span)].strip():

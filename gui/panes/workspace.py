@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QByteArray
+from PySide6.QtCore import QByteArray, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QTabWidget, QWidget
+from PySide6.QtWidgets import QMenu, QStackedWidget, QTabWidget, QWidget
 
 from thetamap.gui.panes.alignment import AlignmentPane
+from thetamap.gui.panes.analyses import AnalysesPane
 from thetamap.gui.panes.explanation import ExplanationPane
 from thetamap.gui.panes.graph import GraphPane
 from thetamap.gui.panes.heading import Heading
@@ -25,6 +26,9 @@ TABS = ("Network", "Readings", "Graph", "Lexicon", "Similar", "Overview")
 
 
 class Workspace(QWidget):
+    adjudicating = Signal(bool)
+    """Whether the annotators' analyses now stand in the place of the lower panes."""
+
     def __init__(self, results: Results, actions: Mapping[str, QAction], sort_menu: QMenu) -> None:
         super().__init__()
         state = results.state
@@ -39,8 +43,14 @@ class Workspace(QWidget):
         lower = (self.readings, self.graph, self.lexicon, self.similar, self.overview)
         for name, pane in zip(TABS, (self.explanation, *lower), strict=True):
             self.tabs.addTab(pane, name)
+        self.analyses, self._lower = AnalysesPane(results), QStackedWidget()
+        self._lower.addWidget(self.tabs)
+        self._lower.addWidget(self.analyses)
+        self._lower.currentChanged.connect(lambda at: self.adjudicating.emit(bool(at)))
+        for event in (results.shown, results.moved):
+            event.connect(lambda: self._lower.setCurrentIndex(int(results.kind == "disputes")))
         tables = split({card(self.structure): 35, card(self.alignment): 65})
-        rows = {card(self.heading, self.sentence): 20, tables: 31, card(self.tabs): 49}
+        rows = {card(self.heading, self.sentence): 20, tables: 31, card(self._lower): 49}
         stack = split(rows, vertical=True)
         whole = split({card(self.sidebar): 23, stack: 77})
         self._splitters = {"tables": tables, "stack": stack, "whole": whole}
@@ -63,11 +73,13 @@ class Workspace(QWidget):
 
     def show_pane(self, at: int) -> None:
         """Show a lower pane. If it is shown already, give it the keyboard."""
+        self._lower.setCurrentWidget(self.tabs)
         if at == self.tabs.currentIndex():
             self.tabs.currentWidget().setFocus()
         self.tabs.setCurrentIndex(at)
 
     def show_reasons(self) -> None:
+        self._lower.setCurrentWidget(self.tabs)
         self.tabs.setCurrentWidget(self.explanation)
         self.explanation.show_reasons()
 
@@ -98,7 +110,7 @@ class Workspace(QWidget):
             self.sentence,
             self.structure,
             self.alignment,
-            self.tabs.currentWidget(),
+            self.analyses if self.analyses.isVisible() else self.tabs.currentWidget(),
         ]
         focus = self.focusWidget()
         holders = (at for at, pane in enumerate(ring) if focus and pane.isAncestorOf(focus))

@@ -262,6 +262,7 @@ class State:
                     self.select(self.passage.at(differing[0]))
             elif len(changed) == 1 and self.project:
                 self.go(self._last_edited.get(changed[0], Place(changed[0])))
+                self.contents_changed.emit()
             self.details_changed.emit()
             self.notified.emit(title)
             self._check_model()

@@ -9,18 +9,22 @@ from thetamap.core.project import Place, search
 from thetamap.core.project.search import review
 from thetamap.core.project.search.query import Order
 from thetamap.core.project.search.review import Question
+from thetamap.core.project.sharing import adjudication
+from thetamap.core.project.sharing.adjudication import Dispute
 from thetamap.core.project.sharing.agreement import Disagreement
 from thetamap.gui.state import State
 from thetamap.gui.state.events import Event
 
 T = TypeVar("T")
-ListKind = Literal["all", "search", "queue", "disagreements"]
+ListKind = Literal["all", "search", "queue", "disagreements", "disputes"]
 _QUEUE_AHEAD = 100
 
 
 class Results:
     def __init__(self, state: State) -> None:
         self.changed, self.moved = Event[[]](), Event[[]]()
+        self.shown = Event[[]]()
+        """Another list has taken this one's place."""
         self.asked = Event[[str]]()
         """The queue has come to a label of this layer."""
         self.state = state
@@ -31,6 +35,8 @@ class Results:
         self.places: Sequence[Place] = ()
         self.disagreements: Sequence[Disagreement] = ()
         self.questions: list[Question] = []
+        self.disputes: list[Dispute] = []
+        self._known_disputes: adjudication.Known = {}
         self._sorted: list[int] = []
         state.project_changed.connect(self._start_over)
         state.contents_changed.connect(self._follow_contents)
@@ -47,6 +53,16 @@ class Results:
         """What the queue is asking about, if the list is the queue."""
         is_asking = self.kind == "queue" and self.position is not None
         return self.questions[self.position or 0].layer if is_asking else None
+
+    @property
+    def disputed_key(self) -> str:
+        """Of the verb that the list of disputes has come to, while no other is selected."""
+        place = self.state.place
+        if self.kind != "disputes" or self.position is None or place is None:
+            return ""
+        dispute = self.disputes[self.position]
+        is_there = dispute.place[:2] in (place[:2], (place.sentence, None))
+        return dispute.key if is_there else ""
 
     def place(self, at: int) -> Place:
         if self.kind != "all":
@@ -119,6 +135,37 @@ class Results:
         self._show("disagreements", [each.place for each in disagreements if each.place])
         self.go(0)
 
+    def show_disputes(self) -> None:
+        def done(disputes: list[Dispute]) -> None:
+            if not disputes:
+                self.state.notified.emit("No collected annotators disagree.")
+                return
+            self.disputes = disputes
+            self._show("disputes", [each.place for each in disputes])
+            self.go(next((at for at, each in enumerate(disputes) if not each.is_settled), 0))
+
+        if (project := self.state.project) is not None:
+            self._find(
+                "results", partial(adjudication.disputes, project, self._known_disputes), done
+            )
+
+    def next_dispute(self) -> None:
+        """Go to the next that is not settled, or else back to one that was passed over."""
+        waiting = [at for at, each in enumerate(self.disputes) if not each.is_settled]
+        if self.kind == "disputes" and waiting:
+            self.go(next((at for at in waiting if at >= (self.position or 0)), waiting[0]))
+        elif self.kind == "disputes":
+            self.state.notified.emit("Every disagreement is settled. Shift+Q shows all sentences.")
+
+    def _set_disputes(self, disputes: list[Dispute]) -> None:
+        """Stay at the same one, if it is still there."""
+        names = [(each.place.sentence, each.key) for each in disputes]
+        now = None if self.position is None else self.disputes[self.position]
+        name = now and (now.place.sentence, now.key)
+        self.position = names.index(name) if name and name in names else None
+        self.disputes, self.places = disputes, [each.place for each in disputes]
+        self.changed.emit()
+
     def _find(
         self,
         topic: str,
@@ -137,16 +184,24 @@ class Results:
         self.kind, self.places, self.query, self.problem = kind, places, query, problem
         self.position = None
         self.changed.emit()
+        self.shown.emit()
         self._follow()
 
     def _start_over(self) -> None:
         if self.state.number is None:
-            self.order, self._sorted = None, []
+            self.order, self._sorted, self._known_disputes = None, [], {}
             self._show("all", ())
             self._follow_contents()
 
     def _follow_contents(self) -> None:
-        self.changed.emit()
+        if self.kind == "disputes" and (passage := self.state.passage):
+            self.state.workers.forget("rerank")  # It may have been read before this change.
+            number, sentence = self.state.number, passage.sentence
+            self._set_disputes(
+                [e.within(sentence) if e.place.sentence == number else e for e in self.disputes]
+            )
+        else:
+            self.changed.emit()
         if self.state.number is None and self.state.project is not None:
             self.go(self.state.project.last_edited or 0)
 
@@ -176,5 +231,8 @@ class Results:
         if self.kind == "queue" and self.state.project is not None:
             work = partial(review.queue, self.state.project, _QUEUE_AHEAD + (self.position or 0))
             self._find("rerank", work, done)
+        elif self.kind == "disputes" and self.state.project is not None:
+            find = partial(adjudication.disputes, self.state.project, self._known_disputes)
+            self._find("rerank", find, self._set_disputes)
         else:
             self.changed.emit()

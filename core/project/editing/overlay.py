@@ -129,6 +129,8 @@ def _edit_arguments(
             note = "" if argument.note == ORPHAN else argument.note
             known[at] = replace(argument, added=True, note=note)
     elif edit.field == "alignment":
+        if edit.value is None:
+            return verb
         aligned = argument.map_labels(lambda name, old: replace(old, gold=copy.label(name).gold))
         known[at] = replace(aligned, span=copy.span, note="")
     else:

@@ -19,7 +19,7 @@ from thetamap.core.project.relabelling import planning
 from thetamap.core.project.relabelling.documents import Names
 from thetamap.core.project.relabelling.planning import Arrival, Listed
 from thetamap.core.project.relabelling.staging import Stage, staging
-from thetamap.core.project.storage import history, log, meta, sentences, swaps
+from thetamap.core.project.storage import analyses, history, log, meta, sentences, swaps
 from thetamap.core.project.storage.schema import pack
 from thetamap.core.project.storage.sentences import Link
 from thetamap.core.project.storage.sql import Connection, integers, scalar
@@ -200,7 +200,8 @@ class _Exchange:
         self._untouched -= 1
         self._leave(old)
         logged = log.of_sentence(self._db, old.link.identity).values()
-        if any(edit.is_decision for edit in in_force(logged, old.text).values()):
+        is_edited = any(edit.is_decision for edit in in_force(logged, old.text).values())
+        if is_edited or analyses.has_decisions(self._db, old.link.identity):
             self._kept.append((old, None))
         else:
             self._removed += 1

@@ -21,8 +21,8 @@ from thetamap.core.schemes import all_layers
 if TYPE_CHECKING:
     from thetamap.core.project.sharing.reliability import Interval
 
-Annotator = Project | str | PathLike[str]
-"""An open project, or the path of a project or of an export."""
+Annotator = Project | Work | str | PathLike[str]
+"""An open project, work that was collected, or the path of a project or of an export."""
 
 
 class LayerAgreement(NamedTuple):
@@ -95,6 +95,8 @@ def compare(annotators: Sequence[Annotator], progress: Progress = silent) -> Agr
 
 
 def _work_of(annotator: Annotator, progress: Progress) -> Work:
+    if isinstance(annotator, Work):
+        return annotator
     if isinstance(annotator, Project):
         return colleagues.work_in(annotator, progress)
     work = colleagues.read_work(Path(annotator), progress)

@@ -24,8 +24,8 @@ class Logged(NamedTuple):
 def begin_step(db: Connection, description: str, size: int) -> int:
     """Add an empty step in place of those that were undone, and return its id."""
     head = int(meta.get(db, "head"))
-    db.execute("DELETE FROM edits WHERE step > ?", (head,))
-    db.execute("DELETE FROM imported WHERE step > ?", (head,))
+    for table in ("edits", "imported", "analyses"):
+        db.execute(f"DELETE FROM {table} WHERE step > ?", (head,))
     db.execute("DELETE FROM steps WHERE id > ?", (head,))
     time = datetime.now(UTC).isoformat(timespec="seconds")
     db.execute("INSERT INTO steps VALUES (?, ?, ?, ?, NULL)", (head + 1, description, size, time))

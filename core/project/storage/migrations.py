@@ -42,6 +42,14 @@ CREATE TABLE former (
 ) WITHOUT ROWID;
 CREATE TABLE imported (digest TEXT PRIMARY KEY, step INTEGER) WITHOUT ROWID;
 """
+_CAMPAIGNS = """
+CREATE TABLE analyses (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, step INTEGER, identity INTEGER, annotator TEXT,
+    stage TEXT, record BLOB, edits BLOB
+);
+CREATE INDEX analyses_by_step ON analyses (step);
+CREATE INDEX analyses_by_sentence ON analyses (identity);
+"""
 _LAYERS = """
 INSERT INTO meta VALUES ('schemes', '{"VerbNet and PropBank": 1, "AnCora": 1}');
 CREATE TABLE labels (layer TEXT, value TEXT, PRIMARY KEY (layer, value)) WITHOUT ROWID;
@@ -95,7 +103,7 @@ def _from_version_1(db: Connection) -> None:
 
     db.create_function("text_of", 1, text_of)
     # One at a time, since a script would end the transaction.
-    for statement in (_IDENTITIES + _LAYERS).split(";"):
+    for statement in (_IDENTITIES + _CAMPAIGNS + _LAYERS).split(";"):
         db.execute(statement)
 
 

@@ -43,6 +43,15 @@ CREATE INDEX edits_by_sentence ON edits (identity);
 -- The tables whose edits have all been taken, for as long as that step is in force.
 CREATE TABLE imported (digest TEXT PRIMARY KEY, step INTEGER) WITHOUT ROWID;
 
+-- What was collected: each annotator's version of a sentence, with their decisions, or else NULL.
+-- A person's last row in force counts.
+CREATE TABLE analyses (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, step INTEGER, identity INTEGER, annotator TEXT,
+    stage TEXT, record BLOB, edits BLOB
+);
+CREATE INDEX analyses_by_step ON analyses (step);
+CREATE INDEX analyses_by_sentence ON analyses (identity);
+
 -- Suggestions that wait to be refreshed: these sentences, and a verb's from `cursor` on.
 CREATE TABLE stale (number INTEGER PRIMARY KEY);
 CREATE TABLE lessons (lemma TEXT PRIMARY KEY, revision INTEGER, cursor INTEGER) WITHOUT ROWID;

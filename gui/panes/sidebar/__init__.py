@@ -22,6 +22,7 @@ _HINTS = {
     "search": "Nothing matches. The button beside the search box shows what can be asked.",
     "queue": "Nothing is left to review. Export your work with Ctrl+E.",
     "disagreements": "You agree on everything that you have both labelled.",
+    "disputes": "No collected annotators disagree.",
 }
 _ORDERS: dict[str, Order | None] = {
     "Corpus order": None,
@@ -105,6 +106,8 @@ class Sidebar(QWidget):
             self.query.clear()
         noun = {"all": "sentence", "search": "hit", "disagreements": "disagreement"}.get(kind)
         summary = counted(count, noun) if noun else "least certain first"
+        if kind == "disputes":
+            summary = f"{sum(not each.is_settled for each in results.disputes):,} of {count:,} left"
         self.count.show_runs([muted(summary, "small")])
         self._orders.actions()[[*_ORDERS.values()].index(results.order)].setChecked(True)
         self._bulk_edit.setVisible(kind == "search" and count > 0)

@@ -54,6 +54,11 @@ def _row(project: Project, results: Results, at: int) -> TableRow[int]:
             muted(" theirs", "small"),
             *others,
         )
+    elif results.kind == "disputes":
+        dispute, certainty = results.disputes[at], None
+        labels = (
+            Run(", ".join(dispute.layers), "small", "muted" if dispute.is_settled else "warning"),
+        )
     elif results.kind == "queue" and line.predicate and (layer := results.questions[at].layer):
         label = edits.label_of(line.predicate, line.argument, layer)
         value = label.value or "none"

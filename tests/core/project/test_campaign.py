@@ -1,0 +1,170 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from thetamap.core import outputs
+from thetamap.core.errors import InputError, WouldLoseWork
+from thetamap.core.project import edits
+from thetamap.core.project.relabelling.replacing import replace_sentences
+from thetamap.core.project.sharing import adjudication, collecting, exporting, handing_out
+from thetamap.core.project.sharing.judgements import Judgements
+from thetamap.core.records import Argument, replace
+
+
+def decisions(project):
+    made = (each for sentence in project.sentences() for each in edits.decisions(sentence))
+    return {(each.position, *each.target): each.value for each in made}
+
+
+def waiting(project):
+    return [each for each in adjudication.disputes(project) if not each.is_settled]
+
+
+def collect(project, *people):
+    return collecting.collect(project, [each.path for each in people])
+
+
+@pytest.fixture
+def hand_out(open_project, tmp_path):
+    def hand_out(project):
+        shares = handing_out.divide(handing_out.pool(project), ["Ana", "Ben"], 1)
+        paths = handing_out.hand_out(project, shares, tmp_path, outputs.check)
+        return [open_project(each.stem) for each in paths]
+
+    return hand_out
+
+
+@pytest.fixture
+def team(project, hand_out):
+    return project, *hand_out(project)
+
+
+@settings(max_examples=30)
+@given(st.integers(4, 40), st.integers(2, 4), st.floats(0, 1), st.integers(4, 50), st.integers())
+def test_each_sentence_goes_to_one_or_to_all(size, people, overlap, sample, seed):
+    how = range(size), "ABCD"[:people], overlap, sample, seed
+    shares = list(handing_out.divide(*how).values())
+    everything, common = set().union(*shares), set(shares[0]).intersection(*shares)
+    assert len(everything) == min(size, sample)
+    assert abs(len(common) - overlap * len(everything)) <= 1
+    assert sum(map(len, shares)) == len(everything) + (people - 1) * len(common)
+    assert max(map(len, shares)) - min(map(len, shares)) <= 1
+    assert list(handing_out.divide(*how).values()) == shares
+
+
+@pytest.mark.parametrize("names", [[], ["Ana", "ana"], ["a/b"], ["Ana", "Ben", "Cai"]])
+def test_names_that_cannot_be_served_are_refused(names):
+    with pytest.raises(InputError):
+        handing_out.divide(range(2), names, 0)
+
+
+def test_no_decision_is_handed_out_and_no_work_is_written_over(
+    project, open_project, hand_out, edit, tmp_path, sentences
+):
+    edit(project, "remove_argument", (0, 0, 2))
+    edit(project, "add_argument", (3, 1), Argument("added", "it", (12, 14), (12, 14)))
+    edit(project, "set_status", (2, 0, None, 1), "accepted")
+    project.set_guidelines("Prefer Theme.")
+    exporting.export(project, tmp_path / "copy.thetamap")  # Its records have the decisions in them.
+    for lead in (project, open_project("copy")):
+        ana, _ = hand_out(lead)
+        assert (decisions(ana), ana.guidelines, ana.annotator) == ({}, "Prefer Theme.", "Ana")
+        assert [each.parses for each in ana.sentences()] == [each.parses for each in sentences]
+    with pytest.raises(WouldLoseWork):
+        hand_out(project)
+
+
+def test_collecting_again_updates_and_each_time_is_one_step(team, edit, verb):
+    lead, ana, ben = team
+    edit(ana, "set_status", (0,), "accepted")
+    collect(lead, ana, ben)
+    assert (first := decisions(lead)) == decisions(ana)
+    assert collect(lead, ben, ana).changed == 0
+    edit(ben, "set_label", (0, 0, 1), "role", "Theme")
+    edit(ben, "set_status", (0,), "accepted")
+    collect(lead, ben)
+    assert (verb(lead, 0).status, verb(lead, 0).arguments[1].role.user) == ("new", None)
+    assert lead.signatures(0, lead.sentence(0))[0, 0, "role"].author == "Ana, Ben"
+    assert [each.layers for each in waiting(lead)] == [("role",)]
+    lead.undo()
+    assert (decisions(lead), waiting(lead)) == (first, [])
+    lead.redo()
+    edit(ana, "set_label", (0, 0, 1), "role", "Theme")
+    collect(lead, ana)
+    assert (decisions(lead), waiting(lead)) == (decisions(ben), [])
+    for each in (ana, ben):
+        while each.undo():
+            pass
+    collect(lead, ana, ben)
+    assert decisions(lead) == {}
+    while lead.undo():
+        pass
+    assert collecting.tallies(lead) == []
+
+
+@pytest.mark.parametrize("order", [("Ana", "Ben"), ("Ben", "Ana")])
+def test_taking_an_analysis_gives_all_of_it(team, edit, order):
+    lead, ana, ben = team
+    edit(ana, "remove_argument", (0, 0, 2))
+    edit(ben, "set_label", (0, 0), "class", "split-23.2")
+    edit(ben, "set_status", (2, 0, None, 1), "accepted")
+    edit(ana, "add_argument", (3, 1), Argument("added", "it", (12, 14), (12, 14)))
+    edit(ben, "set_status", (3, 0), "rejected")
+    for each in (ana, ben):
+        for number in (0, 2, 3):
+            edit(each, "set_status", (number,), "accepted")
+    collect(lead, ana, ben)
+    disputes, originals = waiting(lead), collecting.analyses_of(lead, 2)
+    assert [each.place[:2] for each in disputes] == [(0, 0), (2, 0), (3, 0), (3, 1)]
+    for name in order:
+        for each in disputes:
+            lead.apply(adjudication.take(lead, each.place.sentence, each.key, name))
+        for number in (0, 2, 3):
+            both = [p.sentence(number) for p in (lead, ana if name == "Ana" else ben)]
+            ours, theirs = (Judgements(each, each.text) for each in both)
+            items = ours.given.keys() | theirs.given.keys()
+            assert {e: ours.value(e) for e in items} == {e: theirs.value(e) for e in items}
+    assert (waiting(lead), collecting.analyses_of(lead, 2)) == ([], originals)
+    settled = decisions(lead)
+    edit(ana, "set_label", (0, 0, 0), "role", "Cause")
+    collect(lead, ana)
+    assert decisions(lead) == settled
+
+
+def test_an_agreed_reading_is_taken_and_flags_and_comments_reach_the_lead(team, edit, verb):
+    lead, ana, ben = team
+    for each in (ana, ben):
+        edit(each, "set_status", (2, 0, None, 1), "accepted")
+        each.apply(edits.leave_out(each.sentence(1)))
+    edit(ana, "set_status", (0, 0), "flagged")
+    edit(ana, "comment", (0, 0), "Idiom?")
+    ben.apply(edits.leave_out(ben.sentence(3)))
+    edit(ana, "set_status", (3,), "accepted")
+    assert collect(lead, ana, ben).problems == ["Sentence 4 is kept, though Ben left it out"]
+    assert lead.sentence(2) == ana.sentence(2)
+    assert (verb(lead, 0).status, verb(lead, 0).comment) == ("flagged", "Ana: Idiom?")
+    assert [each.status for each in lead.rows(1, 4)] == ["removed", "accepted", "accepted"]
+
+
+def test_analyses_follow_their_sentence_and_keep_it_when_it_goes(team, edit, sentences, tmp_path):
+    lead, ana, ben = team
+    edit(ana, "set_status", (0, 0), "rejected")
+    edit(ben, "set_status", (0, 0), "accepted")
+    collect(lead, ana, ben)
+    files = {sentences[0].document: tmp_path / "corpus"}
+    for kept in (sentences[::-1], sentences[1:]):
+        again = [replace(each, position=at) for at, each in enumerate(kept)]
+        replace_sentences(lead, again, "Read again", files=files)
+        (dispute,) = waiting(lead)
+        assert lead.sentence(dispute.place.sentence).text == sentences[0].text
+    assert lead.sentence(dispute.place.sentence).document.endswith("(earlier)")
+
+
+def test_files_that_are_no_annotators_are_refused(team, open_project, sentences, tmp_path):
+    lead, ana, _ = team
+    other = open_project("other", [replace(sentences[0], text="Other.", document="x", parses=())])
+    exporting.export(ana, tmp_path / "ana.jsonl")
+    for path in (lead.path, other.path, tmp_path / "ana.jsonl"):
+        with pytest.raises(InputError):
+            collecting.collect(lead, [ana.path, path])
+    assert lead.undo_text is None
