@@ -23,7 +23,6 @@ from thetamap.core.schemes import Layer
 
 __all__ = [
     "FORMATS",
-    "TEXT",
     "WRITTEN",
     "Format",
     "Inputs",
@@ -51,7 +50,9 @@ _MARKED_UP = [each for each in FORMATS if each.module in ("text.html", "text.mar
 """They may quote any other format, so their extensions come before signatures."""
 _HIDDEN = (".", "~$")
 """Word and Excel keep a file that starts with ~$ beside each one that is open."""
-_ABOUT_THE_CORPUS = re.compile(r"(?i)(?:readme|licen[cs]e)(?:\.\w+)*|(?-i:README|LICEN[CS]E)\b.*")
+_ABOUT_THE_CORPUS = re.compile(
+    r"(?i)(?:readme|licen[cs]e)(?:\.\w+)*|(?-i:README|LICEN[CS]E|CONTRIBUTING|CHANGELOG)\b.*"
+)
 _OWN_MARK_WITHIN = 100_000
 _MOST_NAMED = 20
 _DECISION = re.compile(r'_source":"user"|[,;\t:=]user\b|SOURCE: user')
@@ -196,10 +197,12 @@ def _in_folder(folder: Path, skipped: dict[Path, str], output: Path | None) -> d
             skipped[path] = "a project"
         elif (path / "virtual").is_file():
             skipped[path] = "a virtual profile"
-        elif chosen := input_format(path):
-            found[path] = chosen
-        else:
+        elif not (chosen := input_format(path)):
             skipped[path] = "of no known kind"
+        elif chosen.module.startswith("tables.") and not _has_sentences(path):
+            skipped[path] = "a table with no column of sentences"
+        else:
+            found[path] = chosen
     own = [path for path, chosen in found.items() if _is_own(path, chosen)]
     sources = {path.name for path in found.keys() - own}
     for path in own if sources else ():
@@ -208,6 +211,12 @@ def _in_folder(folder: Path, skipped: dict[Path, str], output: Path | None) -> d
             skipped[path] = "an output of thetamap"
             del found[path]
     return found
+
+
+def _has_sentences(path: Path) -> bool:
+    from thetamap.core.formats.tables import sentences, table
+
+    return table.is_table(path) or sentences.is_table(path)
 
 
 def _is_own(path: Path, chosen: Format) -> bool:

@@ -20,6 +20,10 @@ class Format:
     is_binary: bool = False
     """Then its extension alone tells it, and its module's ``write`` takes a stream of bytes."""
 
+    @property
+    def is_prose(self) -> bool:
+        return self.module.startswith("text.")
+
 
 _TABLE = r"(?im)^.{0,500}?\bkey\b.{0,500}\b(?:exported|role_source)\b"
 PROFILE = Format("[incr tsdb()] profile", "mrs.profile")

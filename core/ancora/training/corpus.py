@@ -164,8 +164,9 @@ def _files(paths: Sequence[Path]) -> Iterator[tuple[str, Path]]:
         if path.is_file() and tarfile.is_tarfile(path):
             yield from _members(path)
         else:
-            for file in formats.find_inputs([path]).files.values():
-                yield file.resolve().parent.name, file
+            for file, chosen in formats.find_inputs([path]).documents.values():
+                if not chosen.is_prose:
+                    yield file.resolve().parent.name, file
 
 
 def _members(path: Path) -> Iterator[tuple[str, Path]]:
@@ -179,7 +180,7 @@ def _members(path: Path) -> Iterator[tuple[str, Path]]:
                 if member.isfile() and name[:1] != "." and (content := archive.extractfile(member)):
                     file = Path(scratch, name)
                     file.write_bytes(content.read())
-                    if formats.input_format(file) not in (None, formats.TEXT):
+                    if (chosen := formats.input_format(file)) and not chosen.is_prose:
                         yield inside.parent.name, file
                     file.unlink()
     except (tarfile.TarError, EOFError, OSError, zlib.error):

@@ -32,8 +32,17 @@ def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
     return with_language(_sentences(path, options), path, options.language)
 
 
+def is_table(path: Path) -> bool:
+    """Whether it has a column of sentences."""
+    return any(under_header(path, _is_header))
+
+
+def _is_header(names: list[str]) -> bool:
+    return bool(_text_columns(names))
+
+
 def _sentences(path: Path, options: ReadOptions) -> Iterator[Sentence]:
-    rows = under_header(path, lambda names: bool(_text_columns(names)))
+    rows = under_header(path, _is_header)
     if not (first := next(rows, None)):
         cause = "no column is headed “sentence” or “text”, nor are there “left”, “kwic” and “right”"
         raise InputError(f"{cause}: name the column that has the sentences", path)

@@ -51,8 +51,10 @@ def test_an_edited_workbook_is_kept_until_it_is_imported(command, project, tmp_p
     assert "sheets of your own" in command("export", project, "-o", path).messages
 
 
-def test_a_folder_is_read_without_the_workbook_made_from_it(command, tmp_path):
+def test_a_folder_is_read_without_its_workbook_or_what_is_no_corpus(command, tmp_path):
     (tmp_path / "a.txt").write_text("She left.")
+    (tmp_path / "speakers.csv").write_text("name,age\nKim,30")
+    (tmp_path / "CONTRIBUTING.md").write_text("Send a patch.")
     for _ in range(2):
         assert "Wrote 1 sentence" in command("label", tmp_path, "-o", tmp_path / "t.xlsx").messages
     assert len(list(core.read(tmp_path))) == 1
