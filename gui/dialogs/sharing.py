@@ -22,7 +22,7 @@ from thetamap.gui.widgets.table import Cell, Column, Table, TableRow, cell, cell
 
 class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, results: Results, project: Project) -> None:
-        introduction = "Every label is written with its source: model, gold or user."
+        introduction = "JSON Lines keeps everything. A table can be edited, and imported again."
         super().__init__(parent, "Export", "Export…", introduction)
         self._results, self._project = results, project
         self.everything = QRadioButton(f"&All {counted(len(project), 'sentence')}")

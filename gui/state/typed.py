@@ -1,10 +1,11 @@
 """Parses and labels typed sentences, and adds them to the project."""
 
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from textwrap import shorten
 
 from thetamap.core.errors import InputError
+from thetamap.core.formats.language import language_of
 from thetamap.core.pipeline.engine import Engine
 from thetamap.core.pipeline.labelling import typed
 from thetamap.core.project import TYPED, Place, Project
@@ -15,6 +16,8 @@ from thetamap.gui.state.results import Results
 
 _MOST_SENTENCES = 100
 _MOST_CHARACTERS = 32_000
+_language_of = lru_cache(maxsize=1)(language_of)
+"""Asked once for all the sentences of a pasted text."""
 
 
 class TypedSentences:
@@ -46,11 +49,15 @@ class TypedSentences:
             return
         self.state.notified.emit("Parsing…")
         for at, sentence in enumerate(filter(str.strip, sentences)):
-            work, done = partial(self._parse, project, sentence), partial(self._show, text, not at)
+            work, done = (
+                partial(self._parse, project, sentence, text),
+                partial(self._show, text, not at),
+            )
             self.state.workers.request(f"parse {at} {text}", work, done, lane="parser")
 
-    def _parse(self, project: Project, text: str) -> int:
-        (labelled,) = self._engine_for(project).label([Sentence("", text, document=TYPED)])
+    def _parse(self, project: Project, text: str, whole: str) -> int:
+        sentence = Sentence("", text, _language_of(whole), TYPED)
+        (labelled,) = self._engine_for(project).label([sentence])
         if labelled.error:
             raise InputError(f"“{shorten(text, 50, placeholder='…')}”: {labelled.error}")
         return project.append([labelled])[0]

@@ -259,3 +259,8 @@ def test_a_verb_or_all_hits_are_copied_as_examples(user):
     user.command("copy_hits_latex")
     assert (clipboard.text().count("\\ex "), clipboard.mimeData().hasHtml()) == (3, False)
     clipboard.clear()
+
+
+def test_typed_spanish_is_not_parsed_as_english(user):
+    user.enter("T", "La vecina compra el pan en el mercado de la plaza.")
+    assert ("UD parser" in user.banner, len(user.state.project)) == (True, 5)

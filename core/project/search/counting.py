@@ -37,10 +37,6 @@ class Counted(NamedTuple):
     """How many of them a person has decided on, and left no label to the model."""
 
 
-def countable() -> list[str]:
-    return [*_COLUMNS, *(layer.name for layer in all_layers())]
-
-
 def count(
     project: Project,
     by: Sequence[str],
@@ -52,9 +48,7 @@ def count(
 
     A pane that counts again after `Project.catch_up` need not wait for `fresh` suggestions.
     """
-    fields = tuple(dict.fromkeys(map(queries.field_called, by)))
-    if unknown := [name for name in fields or [""] if name not in countable()]:
-        raise InputError(f"cannot count by “{unknown[0]}”. Known: {', '.join(countable())}")
+    fields = tuple(dict.fromkeys(map(queries.field_called, by or [""])))
     terms = queries.parse(query)
     if fresh:
         project.refresh(queries.lemmas_of(terms), progress)
@@ -77,4 +71,12 @@ def count(
 
 
 def _column(db: Connection, table: str, field: str) -> str:
-    return _COLUMNS.get(field) or index.column(db, table, field)
+    layers = [layer.name for layer in all_layers()]
+    if field in _COLUMNS or field in layers:
+        return _COLUMNS.get(field) or index.column(db, table, field)
+    try:
+        value = queries.metadata_value(db, field)
+    except InputError:
+        known = ", ".join([*_COLUMNS, *layers, *index.values_of(db, index.METADATA)])
+        raise InputError(f"cannot count by “{field}”. Known: {known}") from None
+    return f"(SELECT {value} FROM words WHERE number = place >> {SENTENCE_SHIFT})"

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from enum import IntEnum
+from fnmatch import fnmatchcase
 from typing import Literal, NamedTuple
 
 from thetamap.core.errors import InputError
@@ -57,7 +58,7 @@ _STATES = {
 _STEADY = ("text", "word", "id", "document", "lemma", "predicate", "comment", "slot", "filler")
 _SENTENCE_STATES = ("error", "empty", "removed")
 _TERM = re.compile(
-    r"""(?P<negated>-(?=\S))?(?:(?P<field>[a-z][a-z0-9_]*)(?:\s*(?P<compare>[<>]=?)|[:=])\s*)?
+    r"""(?P<negated>-(?=\S))?(?:(?P<field>[^\W\d_]\w*)(?:\s*(?P<compare>[<>]=?)|[:=])\s*)?
     (?:["“](?P<quoted>(?:[^"”\\]|\\.)*)["”]?|(?P<bare>\S*))""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -95,7 +96,7 @@ def conditions(db: Connection, terms: list[Term], level: Level) -> Condition:
         sql = " OR ".join(f"({option})" for option, _ in options)
         parameters += (parameter for _, more in options for parameter in more)
         if term_level(term) == Level.SENTENCE:
-            source = "words" if term.field in ("text", "word") else "sentences"
+            source = "sentences" if term.field in ("id", "document", "status") else "words"
             sql = f"+({number}) IN (SELECT number FROM {source} WHERE {sql})"
         elif term.field in ("has", "comment") and level == Level.ARGUMENT:
             verb = f"place >> {VERB_SHIFT} << {VERB_SHIFT}"
@@ -131,6 +132,17 @@ def _label_condition(
     return sql, [json.dumps(wanted)]
 
 
+def _metadata_condition(db: Connection, field: str, query: str, wild: bool) -> Condition:
+    value = metadata_value(db, field)
+    known = {each: fold(each) for (each,) in db.execute(f"SELECT DISTINCT {value} FROM words")}
+    if wild:
+        pattern = re.sub(r"[\[?]", r"[\g<0>]", query)
+        wanted = [each for each, folded in known.items() if each and fnmatchcase(folded, pattern)]
+    else:
+        wanted = [each for each, folded in known.items() if (folded or "none") == query]
+    return f"{value} IN (SELECT value FROM json_each(?))", [json.dumps(wanted)]
+
+
 def _sort_key(order: Order, level: Level) -> str:
     text = f"(SELECT text FROM sentences WHERE number = place >> {SENTENCE_SHIFT})"
     return {
@@ -149,10 +161,6 @@ def _terms(query: str) -> Iterator[Term]:
     seen = set()
     for match in _TERM.finditer(query):
         field = field_called(match["field"] or "text")
-        if field not in (known := _fields()):
-            raise InputError(
-                f"“{field}” is not one of {', '.join(known)}. Put text with a colon in quotes"
-            )
         if match["compare"] and field != "p":
             raise InputError(f"only p can be compared, as in p<0.8. Write {field}:…")
         literal = match["quoted"] is not None
@@ -164,7 +172,7 @@ def _terms(query: str) -> Iterator[Term]:
             values = list(map(fold, values))
         if values := [value for value in values if value]:
             negated = bool(match["negated"])
-            if not negated and known[field] == Level.ARGUMENT and field != "filler":
+            if not negated and level_of(field) == Level.ARGUMENT and field != "filler":
                 # One argument cannot have two roles, so the second is another of the same verb.
                 field = "has" if field in seen else field
                 seen.add(field)
@@ -182,7 +190,17 @@ def field_called(name: str) -> str:
 
 
 def level_of(field: str) -> Level:
-    return _fields()[field]
+    return _fields().get(field, Level.SENTENCE)
+
+
+def metadata_value(db: Connection, field: str) -> str:
+    """SQL on the table ``words`` for a field that is not ours, and so must be a corpus's own."""
+    names = index.values_of(db, index.METADATA)
+    name = field if field in names else field.removeprefix("meta_")
+    if name not in names or not re.fullmatch(r"\w+", name):
+        known = ", ".join([*_fields(), *names])
+        raise InputError(f"“{field}” is not one of {known}. Put text with a colon in quotes")
+    return f"coalesce(json_extract(metadata, '$.\"{name}\"'), '')"
 
 
 def _fields() -> dict[str, Level]:
@@ -204,6 +222,8 @@ def _condition(db: Connection, table: str, term: Term, value: str) -> Condition:
     if field == "has":
         starts = [f"{value} ", _stem(value)] if not wild else [value.rstrip("*")]
         return " OR ".join(["instr(frame, ?)"] * len(starts)), [f" {each}" for each in starts]
+    if field not in _fields():
+        return _metadata_condition(db, field, value, wild)
     if field not in _FIELDS:
         return _label_condition(db, table, field, value, term.literal)
     if field == "p":

@@ -1,5 +1,7 @@
 """The rows that lists, searches and counts read, so that they never decode a record."""
 
+import json
+import re
 from collections.abc import Iterable
 from enum import IntEnum
 from functools import cache
@@ -29,6 +31,8 @@ class Mark(IntEnum):
     """Edited, and not merely confirmed."""
 
 
+METADATA = ""
+"""Stands for a layer in the table ``labels``, to list the names of metadata."""
 _CHANGED = Mark.EDITED | Mark.CORRECTED
 _COLUMNS = {
     "verbs": "place certainty marks edited comment frame status lemma name",
@@ -56,6 +60,8 @@ class Entry(NamedTuple):
 
     summary: tuple[str, int, str, str, SentenceStatus, float | None]
     folded: str
+    metadata: str | None
+    """In JSON, under the names by which it is searched."""
     verbs: list[tuple[object, ...]]
     slots: list[tuple[object, ...]]
     layers: tuple[tuple[str, ...], tuple[str, ...]]
@@ -120,12 +126,15 @@ def entry(sentence: Sentence, last_edit: int = 0) -> Entry:
     status = _status(sentence, predicates, edited, least)
     summary = sentence.document, sentence.position, sentence.id, text, status, least
     layers = tuple(of_verbs), tuple(of_arguments)
-    return Entry(summary, f" {fold(text)} ", verbs, slots, layers, {e for e in found if e[1]})
+    metadata = {re.sub(r"\W+", "_", fold(name)).strip("_"): v for name, v in sentence.metadata}
+    found.update((METADATA, name) for name in metadata)
+    words = f" {fold(text)} ", json.dumps(metadata, ensure_ascii=False) if metadata else None
+    return Entry(summary, *words, verbs, slots, layers, {each for each in found if each[1]})
 
 
 def insert(db: Connection, number: int, rows: Entry) -> None:
     base, (of_verbs, of_arguments) = number << SENTENCE_SHIFT, rows.layers
-    db.execute("INSERT INTO words VALUES (?, ?)", (number, rows.folded))
+    db.execute("INSERT INTO words VALUES (?, ?, ?)", (number, rows.folded, rows.metadata))
     tables = ("verbs", of_verbs, rows.verbs), ("slots", of_verbs + of_arguments, rows.slots)
     for table, layers, values in tables:
         for name in layers:

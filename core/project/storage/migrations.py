@@ -57,6 +57,7 @@ INSERT INTO labels SELECT 'class', name FROM classes WHERE name != ''
     UNION SELECT DISTINCT 'role', role FROM slots WHERE role != ''
     UNION SELECT DISTINCT 'propbank', propbank FROM slots WHERE propbank != '';
 DROP TABLE classes;
+ALTER TABLE words ADD COLUMN metadata TEXT;
 ALTER TABLE verbs RENAME COLUMN class TO label_class;
 ALTER TABLE slots RENAME COLUMN class TO label_class;
 ALTER TABLE slots RENAME COLUMN role TO label_role;

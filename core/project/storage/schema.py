@@ -57,7 +57,7 @@ CREATE TABLE stale (number INTEGER PRIMARY KEY);
 CREATE TABLE lessons (lemma TEXT PRIMARY KEY, revision INTEGER, cursor INTEGER) WITHOUT ROWID;
 
 -- The rest is derived from the first reading of each record, for lists and searches.
-CREATE TABLE words (number INTEGER PRIMARY KEY, folded TEXT);
+CREATE TABLE words (number INTEGER PRIMARY KEY, folded TEXT, metadata TEXT);
 -- Each layer has a column label_NAME, and `index` adds that of a new one when it first has a value.
 CREATE TABLE labels (layer TEXT, value TEXT, PRIMARY KEY (layer, value)) WITHOUT ROWID;
 CREATE TABLE verbs (

@@ -169,3 +169,21 @@ def test_similar_instances_are_ranked(project, sentences):
     same, other = similar.instances(project, Place(0, 0, 1))
     assert (same.place, same.score, other.place) == (Place(6, 0), 1, Place(1, 0))
     assert 0 < other.score < 1
+
+
+def test_metadata_is_searched_and_counted(open_project, sentences):
+    about = (
+        [("Año", "1990"), ("Text type", "Ficción"), ("class", "B2")],
+        [("Text type", "it's news")],
+    )
+    tagged = [
+        replace(each, metadata=tuple(pairs)) for each, pairs in zip(sentences, about, strict=False)
+    ]
+    project = open_project("table", [*tagged, sentences[2]])
+    expected = {"año:1990": "0", "text_type:FICCIÓN lemma:break": "0.0", "meta_class:b2": "0"}
+    expected |= {"text_type:*": "0 1", "text_type:none": "2", "-text_type:it's*": "0 2"}
+    assert {query: found(project, query) for query in expected} == expected
+    counts = counting.count(project, ["text_type", "lemma"]).counts
+    assert counts == {("", "see"): 1, ("Ficción", "break"): 1, ("it's news", "break"): 1}
+    with pytest.raises(InputError, match="text_type"):
+        search.find(project, "genre:news")
