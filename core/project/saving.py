@@ -82,6 +82,8 @@ def create(
     with replacing(path) as scratch:
         try:
             with Project(Database.create(scratch, scratch=True)) as new:
+                with new.database.writing() as db:  # It bears on how sentences are entered.
+                    meta.put(db, "blind", values.get("blind"))
                 count = len(new.append(sentences))
                 with new.database.writing() as db:
                     names = set(addresses.documents(db))

@@ -114,6 +114,11 @@ class Project:
             return str(meta.get(db, "annotator") or "")
 
     @property
+    def is_blind(self) -> bool:
+        """Whether its sentences come without suggestions. Then do not ask `engine` for any."""
+        return self._teacher.is_blind
+
+    @property
     def guidelines(self) -> str:
         with self.database.reading() as db:
             return str(meta.get(db, "guidelines") or "")

@@ -65,6 +65,11 @@ class Teacher:
         with self._database.reading() as db:
             return _missing_model(db)
 
+    @property
+    def is_blind(self) -> bool:
+        with self._database.reading() as db:
+            return bool(meta.get(db, "blind"))
+
     def use(self, engine: Engine | None) -> None:
         """The last one is left as it came, since it may go on to serve another project."""
         with self._lock:
@@ -124,7 +129,7 @@ class Teacher:
             return sentence
         first = sentence.parses[:readings]
         is_taught = self.teach({verb.lemma for parse in first for verb in parse.predicates})
-        if not (is_taught or is_edited) or self.missing_model:
+        if not (is_taught or is_edited) or self.missing_model or self.is_blind:
             return sentence
         with self._lock:
             fresh = self.engine.refresh(replace(sentence, parses=first)).parses

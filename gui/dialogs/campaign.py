@@ -17,7 +17,7 @@ from thetamap.gui.dialogs.files import PathField
 from thetamap.gui.dialogs.sharing import AgreementDialog
 from thetamap.gui.state import preferences
 from thetamap.gui.state.results import Results
-from thetamap.gui.widgets.controls import card, label
+from thetamap.gui.widgets.controls import card, checkbox, label
 from thetamap.gui.widgets.runs import Run, percent
 from thetamap.gui.widgets.table import Cell, Column, Table, TableRow, cell, cells
 
@@ -38,6 +38,10 @@ class HandOutDialog(Dialog):
         self.overlap.setSuffix("% go to everybody")
         start = preferences.load().folder if project.is_untitled else str(project.path.parent)
         self.folder = PathField("Folder", start, mode="folder")
+        self.blind = checkbox(
+            "&Blind: hide the model’s labels and any annotation", project.is_blind
+        )
+        self.blind.setEnabled(not project.is_blind)
         self.summary = label(" ", "muted", wrap=True)
         form = Form(
             ("Annotators", self.names),
@@ -46,6 +50,7 @@ class HandOutDialog(Dialog):
             ("Overlap", self.overlap),
             ("Seed", self.seed),
             ("Folder", self.folder),
+            self.blind,
         )
         self.lay_out(form, self.summary)
         spins = (each.valueChanged for each in (self.sample, self.overlap))
@@ -79,7 +84,8 @@ class HandOutDialog(Dialog):
             state.notified.emit(f"Handed out {counted(len(written), 'project')}, in {folder}")
 
         write = partial(handing_out.hand_out, self._project, shares, folder, outputs.check)
-        state.workers.run("Handing out", partial(write, layout=self._layout), done)
+        work = partial(write, layout=self._layout, blind=self.blind.isChecked())
+        state.workers.run("Handing out", work, done)
 
 
 class ProgressDialog(Dialog):

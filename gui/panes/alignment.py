@@ -268,6 +268,8 @@ def _given_by(labels: Labels, signed: Signed) -> Cell:
         return cell(Run(" · ".join(authors), "tag", "good"), tip=tip)
     if rivals := [label.model or "none" for layer, label in labels[::-1] if layer.disagrees(label)]:
         return cell(Run(f"model: {', '.join(rivals)}", "small", "bad"), tip=tip)
+    if not any(sources):
+        return Cell()
     return cell(muted("gold = model" if "gold" in sources else "model", "small"), tip=tip)
 
 

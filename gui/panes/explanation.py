@@ -13,7 +13,7 @@ from thetamap.gui.panes.network import NetworkView, infer
 from thetamap.gui.panes.network.drawing import Inference
 from thetamap.gui.panes.pane import Pane
 from thetamap.gui.state import State
-from thetamap.gui.state.labels import LOOKUP_LANGUAGE
+from thetamap.gui.state.labels import BLIND, LOOKUP_LANGUAGE
 from thetamap.gui.state.passage import Passage
 
 
@@ -53,7 +53,10 @@ class ExplanationPane(Pane):
             return
         self._wanted = subject
         request = partial(self.state.workers.request, "explain", done=self._show, failed=self._hint)
-        if project and browsed:
+        if state.is_blind:
+            self.state.workers.forget("explain")
+            self._hint(BLIND)
+        elif project and browsed:
             request(partial(_of_verb, project, browsed))
         elif project and passage and verb and verb.status != "rejected":
             request(partial(_of_instance, project, passage, verb))

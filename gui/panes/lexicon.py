@@ -12,7 +12,7 @@ from thetamap.core.schemes.english import VerbNetClasses
 from thetamap.gui.panes.pane import Pane
 from thetamap.gui.panes.verb_box import VerbBox
 from thetamap.gui.state import State
-from thetamap.gui.state.labels import LOOKUP_LANGUAGE
+from thetamap.gui.state.labels import BLIND, LOOKUP_LANGUAGE
 from thetamap.gui.widgets import theme
 from thetamap.gui.widgets.controls import TextLine, button, column, panel, row, split
 from thetamap.gui.widgets.runs import SPACE, Run, badge, muted, role_chip, wrapped
@@ -56,6 +56,11 @@ class LexiconPane(Pane):
             self._show_class(None)
         elif any(isinstance(layer, VerbNetClasses) for layer in scheme_of(language).layers):
             state.workers.request("lexicon", partial(_entry, lemma), self._show_entry)
+        elif state.is_blind:  # These are the counts that the model goes by.
+            state.workers.forget("lexicon")
+            self.classes.hint = BLIND
+            self.classes.show_rows([])
+            self._show_class(None)
         elif project := state.project:
             show = partial(self._show_frames, lemma)
             state.workers.request(
@@ -66,6 +71,8 @@ class LexiconPane(Pane):
         verb = None if self.state.browsed else self.state.verb
         current = verb.verb_class.value if verb else None
         classes = entry.classes | ({current: verb.successor} if verb and current else {})
+        if self.state.is_blind:  # The model, too, prefers the commonest sense.
+            classes = dict(sorted(classes.items()))
         rows = [_heading(f"{entry.lemma} in VerbNet 3.2")]
         for name, successor in classes.items():
             marks = [SPACE, badge("here", "accent")] if name == current else []

@@ -17,7 +17,7 @@ from thetamap.core.records import Argument, Predicate
 from thetamap.core.schemes import Layer
 from thetamap.gui.state import preferences
 from thetamap.gui.state.events import Event, EventLoop, Timer
-from thetamap.gui.state.labels import MAIN_LAYERS
+from thetamap.gui.state.labels import MAIN_LAYERS, unranked_choices
 from thetamap.gui.state.passage import Passage, Selection
 from thetamap.gui.state.workers import Workers
 
@@ -72,6 +72,11 @@ class State:
     @property
     def argument(self) -> Argument | None:
         return self.passage.argument_of(self.selection) if self.passage else None
+
+    @property
+    def is_blind(self) -> bool:
+        """If so, nothing may be shown that the project's engine says."""
+        return bool(self.project and self.project.is_blind)
 
     @property
     def main_layer(self) -> str:
@@ -129,6 +134,8 @@ class State:
     def choices(self, layer: Layer) -> list[Choice]:
         """A layer's values, likeliest first for the selection if the model is there to say."""
         project, passage, verb = self.project, self.passage, self.verb
+        if verb and self.is_blind:
+            return unranked_choices(layer, verb)
         if project and passage and verb and (layer.on == "verb" or verb.arguments):
             argument = None if layer.on == "verb" else self.selection.argument or 0
             with suppress(MissingModel):

@@ -1,10 +1,13 @@
 """What the window adds to a label scheme: which label stands for a verb or an argument."""
 
+from thetamap.core.labeller import Choice
 from thetamap.core.records import Argument, Label, Language, Predicate
 from thetamap.core.schemes import Layer, Owner
+from thetamap.core.schemes.english import VerbNetClasses, VerbNetRoles
 
 MAIN_LAYERS: dict[Owner, str] = {"verb": "class", "argument": "role"}
 """Those that are written under the words, and that Enter changes there."""
+BLIND = "This project is annotated blind, so the model is not shown."
 LOOKUP_LANGUAGE: Language = "en"
 """Of a verb that is looked up with no sentence."""
 
@@ -30,6 +33,18 @@ def owner_of(item: Predicate | Argument) -> Owner:
 def is_overruled(layer: Layer, label: Label) -> bool:
     """Whether the annotation is shown, and the model says otherwise."""
     return label.source == "gold" and layer.disagrees(label)
+
+
+def unranked_choices(layer: Layer, verb: Predicate) -> list[Choice]:
+    """In alphabetical order, with those that VerbNet allows first. No model has a say."""
+    from thetamap.core.lexicon import verbnet
+
+    own = set(values := layer.values())
+    if isinstance(layer, VerbNetClasses):
+        own = set(verbnet.load().classes_of(verb.lemma))
+    elif isinstance(layer, VerbNetRoles):
+        own = set(verbnet.load().roles_of(verb.verb_class.value)) or own
+    return [Choice(e, None, e in own) for e in sorted(values, key=lambda e: (e not in own, e))]
 
 
 def caption(layer: Layer) -> str:

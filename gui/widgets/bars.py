@@ -102,6 +102,7 @@ class StatusBar(QStatusBar):
         project = self.state.project
         model = project.model if project else None
         name = model.name if model else "shipped models" if project else ""
+        name = f"blind: {name} hidden" if self.state.is_blind else name
         self.model.setText(f"{name} (missing)" if project and project.missing_model else name)
         if project is None:
             self.saved.clear()

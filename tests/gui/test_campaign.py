@@ -3,7 +3,10 @@
 from PySide6.QtWidgets import QFileDialog
 
 from thetamap.core import formats
+from thetamap.core.project import edits
 from thetamap.gui.dialogs.sharing import AgreementDialog
+from thetamap.gui.widgets.chooser import Chooser
+from thetamap.gui.widgets.table import Table
 
 
 def test_decisions_show_the_name_in_the_settings_and_guidelines_are_a_key_away(user):
@@ -83,3 +86,37 @@ def test_three_annotators_are_collected_adjudicated_and_exported(user, tmp_path,
     assert (roles(verbs[0])[0], roles(verbs[1])[1]) == ("Pivot", "Stimulus")
     assert len(verbs[2].arguments) == 2
     assert all(all(roles(each)) for each in verbs if each.status == "accepted")
+
+
+def test_blind_mode_shows_nothing_of_the_model(user, tmp_path):
+    verb = user.state.verb
+    hidden = [label.model for each in verb.arguments for label in each.labels().values()]
+    user.command("hand_out")
+    user.type("Ana")
+    user.dialog.folder.edit.setText(str(tmp_path))
+    user.dialog.blind.setChecked(True)
+    user.confirm()
+    user.open(tmp_path / "clauses-Ana.thetamap").press("C")
+    classes = user.window.findChild(Chooser).table.texts()
+    own = [row[1] for row in classes[: [row[1] for row in classes].index("none")]]
+    assert (own, {row[3] for row in classes}) == (sorted(own), {""})
+    assert verb.verb_class.model in own
+    user.press("Esc")
+    user.enter("P", "ARG4")
+    shown = []
+    for key in "12356Q":  # The Lexicon lists all that VerbNet has, and marks none.
+        user.press(key)
+        tables = (each for each in user.window.findChildren(Table) if each.isVisible())
+        texts = [text for table in tables for row in table.texts() for text in row]
+        assert key == "5" or "%" not in "".join(texts)  # Similar says how alike the words are.
+        shown += texts
+    assert "ARG4" in shown
+    roles = [each for each in hidden if each and not each.startswith("ARG")]
+    assert [t for t in shown for each in (*roles, verb.verb_class.model) if each in t] == []
+    user.press("4")
+    assert [
+        row[0].split()[0] for row in user.panes.lexicon.classes.texts()[1 : len(own) + 1]
+    ] == own
+    assert "blind" in user.panes.explanation.network.canvas.hint
+    user.press("A", "K")
+    assert [e.value for _, _, e in edits.labels(user.state.verb) if e.value] == ["ARG4"]

@@ -78,11 +78,16 @@ def take(project: Project, number: int, key: str, annotator: str) -> Step:
     status = "rejected" if is_predicate == NO else "accepted"
     where = stored.document, stored.position, key
     made.append(Edit("status", status, *where, verb=verb, text=stored.text))
-    if status == "accepted":
-        after = project.with_edits(number, [*logged, *made])
-        made += edits.set_status(after, Place(number, find(verbs_of(after), key)), "accepted").edits
+    # Fresh suggestions take time, and are needed only if the person left a label open.
+    if status == "accepted" and _open_labels(lay_over(stored, [*logged, *made]), key):
+        made += _open_labels(project.with_edits(number, [*logged, *made]), key)
     description = f"Take {annotator}’s analysis of “{edits.words(stored, verb)}”"
     return Step(description, tuple(made), layout)
+
+
+def _open_labels(sentence: Sentence, key: str) -> tuple[Edit, ...]:
+    """What accepts those of a verb's labels that no person has given."""
+    return edits.set_status(sentence, Place(0, find(verbs_of(sentence), key)), "accepted").edits
 
 
 def _disputes(number: int, panel: Panel) -> Iterator[Dispute]:

@@ -60,6 +60,8 @@ class Agreement(NamedTuple):
     disagreements: list[Disagreement]
     confusions: list[Confusion]
     """The pairs of labels that were given to the same item, commonest first."""
+    blind: tuple[bool | None, ...] = ()
+    """For each annotator, whether they worked blind. None if their file does not say."""
 
 
 def compare(annotators: Sequence[Annotator], progress: Progress = silent) -> Agreement:
@@ -72,7 +74,8 @@ def compare(annotators: Sequence[Annotator], progress: Progress = silent) -> Agr
     }
     groups: dict[str, list[int]] = {name: [] for name in items}
     disagreements = []
-    shared = _shared_sentences([_work_of(each, progress) for each in annotators])
+    works = [_work_of(each, progress) for each in annotators]
+    shared = _shared_sentences(works)
     for group, versions in enumerate(shared):
         progress("Comparing", group, len(shared))
         for item in _items(versions, _number_in(annotators[0], versions[0])):
@@ -91,6 +94,7 @@ def compare(annotators: Sequence[Annotator], progress: Progress = silent) -> Agr
         [LayerAgreement(n, len(items[n]), *reliability(items[n], groups[n])) for n in items],
         disagreements,
         [Confusion(*pair, n) for pair, n in sorted(confused.items(), key=lambda e: (-e[1], e[0]))],
+        tuple(each.is_blind for each in works),
     )
 
 

@@ -30,13 +30,15 @@ class Work(NamedTuple):
     """Of all its sentences, by document and position."""
     decided: list[tuple[Sentence, list[Edit]]]
     """Those with decisions. A column format has these in the annotation, and not as edits."""
+    is_blind: bool | None = None
+    """Whether all of it was done without suggestions. Only a project can tell."""
 
 
 def from_colleague(
     project: Project, path: Path, problems: list[str], progress: Progress
 ) -> dict[int, list[Proposal]]:
     """Each decision, under the number of our sentence and with offsets into our wording."""
-    texts, decided = read_work(path, progress)
+    texts, decided, _ = read_work(path, progress)
     numbers = match(project, texts)
     proposals: dict[int, list[Proposal]] = {}
     for theirs, made in decided:
@@ -77,7 +79,7 @@ def read_work(path: Path, progress: Progress) -> Work:
 
 
 def work_in(project: Project, progress: Progress) -> Work:
-    work = Work(defaultdict(dict), [])
+    work = Work(defaultdict(dict), [], project.is_blind)
     with project.database.reading() as db:
         numbers = log.edited_sentences(db)
         for name, at, text in db.execute("SELECT document, position, text FROM sentences"):

@@ -74,14 +74,16 @@ def shared_work(project: Project) -> list[Work]:
     with project.database.reading() as db:
         numbers = [each[0] for each in analyses.shared(db)]
     works = {each.annotator: Work({}, []) for each in tallies(project)}
+    blind: dict[str, list[bool]] = defaultdict(list)
     for number in numbers:
-        for name, sentence, made in analyses_of(project, number):
+        for name, sentence, made, is_blind in analyses_of(project, number):
             # A document for each sentence, since they have been matched already.
             works[name].texts[str(number)] = {0: str(number)}
             if made:
                 at_home = replace(sentence, document=str(number), position=0)
                 works[name].decided.append((at_home, made))
-    return list(works.values())
+                blind[name].append(is_blind)
+    return [w._replace(is_blind=all(blind[n]) if blind[n] else None) for n, w in works.items()]
 
 
 def _read(
@@ -109,7 +111,9 @@ def _read(
             problems.append(f"{name}: sentence {sentence.id} is not in this project")
             continue
         signed = [replace(each, author=each.author or name) for each in made]
-        analysis = Analysis(name, replace(sentence, parses=sentence.parses[:1]), signed)
+        analysis = Analysis(
+            name, replace(sentence, parses=sentence.parses[:1]), signed, bool(work.is_blind)
+        )
         is_done = is_left_out(analysis) or all(v.status in VERDICTS for v in verbs_of(sentence))
         found[number] = _Return(analysis, "finished" if is_done else "begun")
     return ((number, name, each) for number, each in found.items())
@@ -178,7 +182,7 @@ def _updates(
         problems.append(f"{where}: your own decision stands against the annotators'")
     if (out := [each.annotator for each in given if is_left_out(each)]) and len(out) < len(given):
         problems.append(f"{where} is kept, though {', '.join(out)} left it out")
-    for name, _, made in given:
+    for name, _, made, _ in given:
         if any(each.verb and adopted(each, ours) is None for each in made):
             problems.append(f"{where}: {name} has edits on words that it no longer has")
 

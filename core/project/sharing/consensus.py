@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from thetamap.core.formats.keys import argument_keys, find, keys
 from thetamap.core.project.editing import edits
@@ -57,10 +58,15 @@ class Panel:
         self.disputed = [item for item in self.items if len(self._values(item)) > 1]
         self._ours = ours
 
+    @cached_property
+    def _made(self) -> list[list[Edit]]:
+        """Each person's decisions about verbs, as far as our wording has their words."""
+        made = ((adopted(e, self._ours) for e in each.edits if e.verb) for each in self.analyses)
+        return [list(filter(None, each)) for each in made]
+
     def said(self, who: int, verb: str) -> list[Edit]:
         """One person's decisions about a verb."""
-        made = (adopted(each, self._ours) for each in self.analyses[who].edits if each.verb)
-        return [each for each in made if each and each.verb_key == verb]
+        return [each for each in self._made[who] if each.verb_key == verb]
 
     def all_said(self, verb: str) -> list[Edit]:
         return [each for who in range(len(self.people)) for each in self.said(who, verb)]
@@ -71,8 +77,7 @@ class Panel:
 
     def verb_keys(self, base: Sentence) -> list[str]:
         """Of the verbs that anybody has decided on, and of those that only `base` has."""
-        made = (adopted(e, self._ours) for each in self.analyses for e in each.edits if e.verb)
-        theirs = list(dict.fromkeys(each.verb_key for each in made if each))
+        theirs = list(dict.fromkeys(each.verb_key for made in self._made for each in made))
         met = {find(verbs_of(base), key) for key in theirs}
         return theirs + [key for at, key in enumerate(keys(verbs_of(base))) if at not in met]
 

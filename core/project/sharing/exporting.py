@@ -65,9 +65,10 @@ def export(
     return create(sentences, path, values, origin=project)
 
 
-def inherited(db: Connection) -> dict[meta.Key, str | None]:
+def inherited(db: Connection) -> dict[meta.Key, str | int | None]:
     """What a project passes on to those that are made from it."""
-    return {"model": meta.get(db, "model"), "guidelines": meta.get(db, "guidelines"), "added": None}
+    kept: tuple[meta.Key, ...] = "model", "guidelines", "blind"
+    return {**{key: meta.get(db, key) for key in kept}, "added": None}
 
 
 def is_untouched_export(other: Project, project: Project) -> bool:

@@ -69,6 +69,7 @@ def hand_out(
     check: Callable[[Path], object],
     progress: Progress = silent,
     layout: int | None = None,
+    blind: bool = False,
 ) -> list[Path]:
     """Write all the projects, or none. They have the guidelines, and none of our decisions.
 
@@ -81,6 +82,7 @@ def hand_out(
         check(path)
     with project.database.reading() as db:
         values = inherited(db)
+    values["blind"] = int(blind or project.is_blind)
 
     def bare(name: str) -> Iterator[Sentence]:
         for done, number in enumerate(shares[name]):

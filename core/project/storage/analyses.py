@@ -12,8 +12,8 @@ from thetamap.core.records import Sentence
 Stage = Literal["new", "begun", "finished"]
 _IN_FORCE = "step <= (SELECT value FROM meta WHERE key = 'head')"
 # SQLite takes the other columns from the row that has the maximum.
-_LATEST = f"""SELECT max(id) AS id, identity, annotator, stage, record NOT NULL AS is_decided
-    FROM analyses WHERE {_IN_FORCE} GROUP BY identity, annotator"""
+_LATEST = f"""SELECT max(id) AS id, identity, annotator, stage,
+    record NOT NULL AS is_decided FROM analyses WHERE {_IN_FORCE} GROUP BY identity, annotator"""
 _decode = msgspec.msgpack.Decoder(list[Edit]).decode
 
 
@@ -23,6 +23,7 @@ class Analysis(NamedTuple):
     annotator: str
     sentence: Sentence
     edits: list[Edit]
+    is_blind: bool = False
 
 
 class Tally(NamedTuple):
@@ -37,18 +38,19 @@ class Tally(NamedTuple):
 def put(
     db: Connection, step: int, identity: int, annotator: str, stage: Stage, work: Analysis | None
 ) -> None:
-    blobs = (pack(work.sentence), msgspec.msgpack.encode(work.edits)) if work else (None, None)
-    sql = "INSERT INTO analyses VALUES (NULL, ?, ?, ?, ?, ?, ?)"
-    db.execute(sql, (step, identity, annotator, stage, *blobs))
+    content = work and (work.is_blind, pack(work.sentence), msgspec.msgpack.encode(work.edits))
+    sql = "INSERT INTO analyses VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
+    db.execute(sql, (step, identity, annotator, stage, *(content or [None] * 3)))
 
 
 def of_sentence(db: Connection, identity: int) -> dict[str, Analysis | None]:
     """By annotator, in order. None if they have the sentence, and have decided nothing in it."""
-    sql = f"""SELECT max(id), annotator, record, edits FROM analyses INDEXED BY analyses_by_sentence
+    sql = f"""SELECT max(id), annotator, record, edits, blind
+        FROM analyses INDEXED BY analyses_by_sentence
         WHERE identity = ? AND {_IN_FORCE} GROUP BY annotator ORDER BY annotator"""
     return {
-        name: Analysis(name, unpack(record), _decode(edits)) if record else None
-        for _, name, record, edits in db.execute(sql, (identity,))
+        name: Analysis(name, unpack(record), _decode(edits), bool(blind)) if record else None
+        for _, name, record, edits, blind in db.execute(sql, (identity,))
     }
 
 

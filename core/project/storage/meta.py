@@ -17,6 +17,7 @@ Key = Literal[
     "exported_from",  # The id of the project that this one is an export of.
     "guidelines",  # Plain text.
     "annotator",  # Whom it was handed out to.
+    "blind",  # It was handed out to be annotated without seeing any suggestion.
     "moved_to",  # Where unnamed work went when it got a name, for the windows that still have it.
     "head",  # The last step in force.
     "revision",  # Grows with each change to labels.

@@ -8,6 +8,7 @@ from thetamap.core.pipeline.engine import labeller_class
 from thetamap.core.pipeline.labelling import TYPED
 from thetamap.core.project.editing.edits import Edit, decisions
 from thetamap.core.project.editing.overlay import lay_over
+from thetamap.core.project.editing.veiling import veiled
 from thetamap.core.project.places import IN_SENTENCE
 from thetamap.core.project.storage import index, log, meta
 from thetamap.core.project.storage.schema import pack, unpack
@@ -75,13 +76,15 @@ def shown(db: Connection, number: int) -> Sentence:
 def edited(db: Connection, number: int, hiding: bool = True) -> tuple[Sentence, int]:
     """A stored sentence with its edits laid over it, and the id of the last, or 0.
 
-    Without `hiding`, one that is left out has its readings all the same.
+    Without `hiding`, one that is left out has its readings all the same. In a blind project it
+    is veiled, and so is all that is derived from it: what is shown, listed, searched and exported.
     """
     link = link_of(db, number)
     edits = log.of_sentence(db, link.identity)
     laid = (each for each in edits.values() if hiding or each.field != "sentence")
     sentence = record(db, link.record)
-    return (lay_over(sentence, laid), max(edits)) if edits else (sentence, 0)
+    sentence = lay_over(sentence, laid) if edits else sentence
+    return veiled(sentence) if meta.get(db, "blind") else sentence, max(edits, default=0)
 
 
 def logged(db: Connection, number: int) -> list[Edit]:
@@ -109,7 +112,7 @@ def enter(db: Connection, link: Link, entry: index.Entry, is_edited: bool) -> No
     """List a stored record under a number that is free."""
     db.execute("INSERT INTO sentences VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (*link, *entry.summary))
     index.insert(db, link.number, entry)
-    if is_edited:
+    if is_edited or meta.get(db, "blind"):
         rebuild(db, link.number)
     else:
         _mark_stale(db, link.number, False)
@@ -129,7 +132,8 @@ def rebuild(db: Connection, number: int) -> None:
     """Bring all that is derived from a stored sentence in line with it and with its edits."""
     before = _taught(db, number)
     current, last_edit = edited(db, number)
-    show(db, number, current if last_edit else None, index.entry(current, last_edit))
+    differs = last_edit or meta.get(db, "blind")
+    show(db, number, current if differs else None, index.entry(current, last_edit))
     _mark_stale(db, number, bool(last_edit))
     teach(db, before | _taught(db, number) if labeller_class(current.language).learns else ())
 

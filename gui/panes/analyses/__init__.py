@@ -20,6 +20,7 @@ class AnalysesPane(Pane):
     def __init__(self, results: Results) -> None:
         super().__init__(results.state)
         self._results, self._key = results, ""
+        self._compared: tuple[object, Panel] | None = None
         self.title, self.view = TextLine(), AnalysesView()
         self.view.hint = "No annotator has decided anything here."
         self.view.taken.connect(self.take)
@@ -37,7 +38,10 @@ class AnalysesPane(Pane):
         if not (project and passage and number is not None and number < len(project)):
             self.view.show_rows(None, ())
             return
-        panel = Panel(passage.sentence, collecting.analyses_of(project, number))
+        given = passage.sentence.text, collecting.analyses_of(project, number)
+        if not self._compared or self._compared[0] != given:  # An edit seldom changes them.
+            self._compared = given, Panel(passage.sentence, given[1])
+        panel = self._compared[1]
         self.view.show_rows(passage, list(rows(panel, passage, self._key)))
         layers = dict.fromkeys(each.layer for each in panel.disputed if each.verb == self._key)
         verdict = f"They differ on: {', '.join(layers)}" if layers else "No disagreement here"

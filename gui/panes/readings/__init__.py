@@ -76,9 +76,9 @@ class ReadingsPane(Pane):
         is_paired = self.view.value == PAIRED and count > 1
         self._pairing.setVisible(is_paired)
         self.table.setVisible(not is_paired)
-        groups = (
-            readings.fold(sentence, left) if self.fold.isChecked() else [[each] for each in left]
-        )
+        self.fold.setEnabled(not self.state.is_blind)  # Without labels, all would fold into one.
+        is_folded = self.fold.isChecked() and self.fold.isEnabled()
+        groups = readings.fold(sentence, left) if is_folded else [[each] for each in left]
         if is_paired:
             self._show_pair(sentence, shown)
         else:

@@ -4,11 +4,19 @@ from hypothesis import strategies as st
 
 from thetamap.core import outputs
 from thetamap.core.errors import InputError, WouldLoseWork
-from thetamap.core.project import edits
+from thetamap.core.project import edits, search
+from thetamap.core.project.editing.veiling import veiled
 from thetamap.core.project.relabelling.replacing import replace_sentences
-from thetamap.core.project.sharing import adjudication, collecting, exporting, handing_out
+from thetamap.core.project.sharing import (
+    adjudication,
+    agreement,
+    collecting,
+    exporting,
+    handing_out,
+)
 from thetamap.core.project.sharing.judgements import Judgements
-from thetamap.core.records import Argument, replace
+from thetamap.core.records import Argument, Label, Parse, Predicate, Sentence, replace
+from thetamap.core.syntax import Syntax
 
 
 def decisions(project):
@@ -26,9 +34,9 @@ def collect(project, *people):
 
 @pytest.fixture
 def hand_out(open_project, tmp_path):
-    def hand_out(project):
+    def hand_out(project, blind=False):
         shares = handing_out.divide(handing_out.pool(project), ["Ana", "Ben"], 1)
-        paths = handing_out.hand_out(project, shares, tmp_path, outputs.check)
+        paths = handing_out.hand_out(project, shares, tmp_path, outputs.check, blind=blind)
         return [open_project(each.stem) for each in paths]
 
     return hand_out
@@ -168,3 +176,43 @@ def test_files_that_are_no_annotators_are_refused(team, open_project, sentences,
         with pytest.raises(InputError):
             collecting.collect(lead, [ana.path, path])
     assert lead.undo_text is None
+
+
+def suggestions(project):
+    verbs = (v for each in project.sentences() for p in each.parses for v in p.predicates)
+    labels = (label for verb in verbs for _, _, label in edits.labels(verb))
+    return [each for each in labels if each != Label(user=each.user)]
+
+
+def test_a_blind_project_gives_no_suggestion_whatever_is_done_to_it(
+    project, hand_out, open_project, edit, verb, relabel, sentences, tmp_path
+):
+    ana, ben = hand_out(project, blind=True)
+    assert suggestions(project)
+    edit(ana, "set_label", (0, 0, 0), "role", "Cause")
+    ana.append([replace(sentences[1], document="more")])
+    relabel(ana, replace(sentences[0], id="again"))
+    exporting.export(ana, tmp_path / "copy.thetamap")
+    ana.undo()
+    for each in (ana, open_project("copy")):
+        assert suggestions(each) == []
+        for query in ("role:Patient", "class:break", "p>0", "is:annotated", "is:backoff"):
+            assert list(search.find(each, query)) == []
+        assert {row.certainty for row in each.rows(0, len(each))} == {None}
+    edit(ana, "set_status", (0, 0), "accepted")
+    assert sorted(decisions(ana).values()) == ["Cause", "accepted"]
+    assert [(each.user, each.model) for each in suggestions(ana)] == [("Cause", "Agent")]
+    edit(ben, "set_label", (0, 0, 0), "role", "Cause")
+    collect(project, ana, ben)
+    assert [each.role.value for each in verb(project, 0).arguments] == ["Cause"]
+    assert agreement.compare(collecting.shared_work(project)).blind == (True, True)
+    assert agreement.compare([project, ana.path]).blind == (False, True)
+
+
+def test_a_blind_clause_does_not_say_which_phrases_are_arguments():
+    found = Argument("suj", role=Label("agt")), Argument("cd", role=Label("pat", user="tem"))
+    parse = Parse(
+        "treebank", syntax=Syntax((), ()), predicates=(Predicate("ver", arguments=found),)
+    )
+    (verb,) = veiled(Sentence("1", language="es", parses=(parse,))).parses[0].predicates
+    assert verb.arguments == (Argument("cd", role=Label(user="tem")),)
