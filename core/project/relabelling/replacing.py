@@ -158,6 +158,8 @@ class _Exchange:
         self._coming.append((place, identity, record))
         if old and identity in self._edited and old.text != arrival.staged.text:
             self._hold_back_edits(old, arrival.staged.text)
+        if old and old.text != arrival.staged.text:
+            self._note_stranded_analyses(old, arrival.staged.text)
         if arrival.staged.has_decisions:
             self._take_decisions(identity, sentences.record(self._db, record))
 
@@ -184,6 +186,15 @@ class _Exchange:
             latest = in_force(stranded.values(), old.text).values()
             if any(edit.is_decision for edit in latest):
                 self._kept.append((old, list(stranded)))
+
+    def _note_stranded_analyses(self, old: Listed, text: str) -> None:
+        """They are kept in their own wording, but are no longer compared on the lost words."""
+        for each in filter(None, analyses.of_sentence(self._db, old.link.identity).values()):
+            if any(e.verb and follow(e, old.text) and not follow(e, text) for e in each.edits):
+                self.outcome.notes.append(
+                    f"{_name(each.sentence)} has lost words that {each.annotator} decided on. "
+                    "That analysis is kept, but those words are no longer compared."
+                )
 
     def _take_decisions(self, identity: int, sentence: Sentence) -> None:
         """What the project has decided, or withdrawn, stands."""

@@ -168,6 +168,18 @@ def test_analyses_follow_their_sentence_and_keep_it_when_it_goes(team, edit, sen
     assert lead.sentence(dispute.place.sentence).document.endswith("(earlier)")
 
 
+def test_losing_a_disputed_word_is_reported(team, edit, sentences, relabel):
+    lead, ana, ben = team
+    edit(ana, "set_label", (0, 0, 2), "role", "Theme")
+    edit(ben, "remove_argument", (0, 0, 2))
+    collect(lead, ana, ben)
+    before = collecting.analyses_of(lead, 0)
+    shorter = sentences[0].text[: before[0].edits[0].argument.head[0]] + "saw."
+    notes = relabel(lead, replace(sentences[0], text=shorter, parses=()), *sentences[1:]).notes
+    assert [name in note for name, note in zip(("Ana", "Ben"), notes, strict=True)] == [True] * 2
+    assert (waiting(lead), collecting.analyses_of(lead, 0)) == ([], before)
+
+
 def test_files_that_are_no_annotators_are_refused(team, open_project, sentences, tmp_path):
     lead, ana, _ = team
     other = open_project("other", [replace(sentences[0], text="Other.", document="x", parses=())])
