@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from thetamap.core import formats, outputs
 from thetamap.core.files import is_project, split_projects
-from thetamap.core.pipeline import labelling
+from thetamap.core.pipeline import typed_text
 from thetamap.core.pipeline.batches import label_stream
 from thetamap.core.pipeline.engine import Engine, shared_engine
 from thetamap.core.provenance import without_annotation
@@ -72,7 +72,7 @@ def label_text(text: str, *, lines: bool = False, **settings: Any) -> list[Sente
 
     `settings` are the fields of `Settings`, such as `model` and `readings`.
     """
-    return shared_engine(Settings(**settings)).label(list(labelling.typed(text, None, lines)))
+    return shared_engine(Settings(**settings)).label(list(typed_text.typed(text, None, lines)))
 
 
 def label_files(

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-Row = tuple[str | int | float | None, ...]
+ReportRow = tuple[str | int | float | None, ...]
 
 
 class ReportTable(NamedTuple):
     title: str
     header: tuple[str, ...]
-    rows: Sequence[Row]
+    rows: Sequence[ReportRow]
 
 
 def percent(part: int, whole: int) -> float | None:

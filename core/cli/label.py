@@ -66,7 +66,7 @@ def label(
       thetamap label es_ancora-ud-test.conllu -o labelled.conllu
     """
     from thetamap.core import api, formats
-    from thetamap.core.pipeline import labelling
+    from thetamap.core.pipeline import typed_text
     from thetamap.core.pipeline.batches import label_stream
     from thetamap.core.provenance import without_annotation
     from thetamap.core.settings import Settings
@@ -75,7 +75,7 @@ def label(
         raise InputError("nothing to label: give a file, a folder, - or --text")
     if output == Path("-"):
         output = None
-    typed = list(labelling.typed(text or "", language, lines))
+    typed = list(typed_text.typed(text or "", language, lines))
     if text is not None and not typed:
         raise InputError("--text has no words")
     stored = api.sentences_of(inputs, formats.ReadOptions(lines, language), output)

@@ -24,7 +24,7 @@ def network(verb: str, output: Path, text: str | None, model: Path | None) -> No
     from thetamap.core.diagrams.saving import save
     from thetamap.core.learning.bayes.network import NetworkExplanation
     from thetamap.core.pipeline.engine import Engine
-    from thetamap.core.pipeline.labelling import typed
+    from thetamap.core.pipeline.typed_text import typed
     from thetamap.core.settings import Settings
 
     engine, verb = Engine(Settings(model)), verb.strip().lower()

@@ -164,6 +164,7 @@ def agreement(annotators: tuple[Path, ...]) -> None:
     print_table(
         "Agreement", ("layer", "items", "observed", "kappa", "95%", "alpha", "95%"), figures
     )
+    click.echo(result.blindness(list(map(str, annotators))) + "\n")
     if result.confusions:
         pairs = [(c.layer, c.one or "none", c.other or "none", c.times) for c in result.confusions]
         print_table(

@@ -18,7 +18,7 @@ from thetamap.core.schemes import Layer, Owner, Scheme, all_layers, scheme_of
 
 VERSION = 1
 
-Record = dict[str, Any]
+JsonObject = dict[str, Any]
 
 _USUAL_KEYS = frozenset(Predicate.__struct_fields__ + Argument.__struct_fields__) | {
     name + ending
@@ -49,7 +49,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
                 raise InputError(cause, path, number) from None
 
 
-def to_record(sentence: Sentence) -> Record:
+def to_record(sentence: Sentence) -> JsonObject:
     """
     >>> to_record(Sentence("7", "It rains."))["parses"]
     []
@@ -90,7 +90,7 @@ def from_record(record: object) -> Sentence:
     return sentence
 
 
-def _parse_record(parse: Parse, scheme: Scheme) -> Record:
+def _parse_record(parse: Parse, scheme: Scheme) -> JsonObject:
     verbs = [_predicate_record(predicate, scheme) for predicate in parse.predicates]
     record = {
         "source": parse.source,
@@ -106,7 +106,7 @@ def _parse_record(parse: Parse, scheme: Scheme) -> Record:
     return record
 
 
-def _predicate_record(predicate: Predicate, scheme: Scheme) -> Record:
+def _predicate_record(predicate: Predicate, scheme: Scheme) -> JsonObject:
     record = {
         "lemma": predicate.lemma,
         "span": predicate.span,
@@ -122,7 +122,7 @@ def _predicate_record(predicate: Predicate, scheme: Scheme) -> Record:
     return record
 
 
-def _argument_record(argument: Argument, scheme: Scheme) -> Record:
+def _argument_record(argument: Argument, scheme: Scheme) -> JsonObject:
     record = {
         "slot": argument.slot,
         "head": argument.head,
@@ -134,9 +134,9 @@ def _argument_record(argument: Argument, scheme: Scheme) -> Record:
     return record
 
 
-def _label_records(item: Predicate | Argument, layers: Iterable[Layer]) -> Record:
+def _label_records(item: Predicate | Argument, layers: Iterable[Layer]) -> JsonObject:
     """Of each of these layers, and of any other on which the item has a label."""
-    record: Record = {}
+    record: JsonObject = {}
     for layer in layers:
         record |= _label_record(layer.name, item.label(layer.name))
     for name, label in item.other_labels:
@@ -144,10 +144,10 @@ def _label_records(item: Predicate | Argument, layers: Iterable[Layer]) -> Recor
     return record
 
 
-def _label_record(name: str, label: Label) -> Record:
+def _label_record(name: str, label: Label) -> JsonObject:
     source = label.source
     decided = source in ("gold", "user")
-    record: Record = {
+    record: JsonObject = {
         name: label.value,
         f"{name}_probability": 1.0 if decided else label.probability,
         f"{name}_source": source,
@@ -167,14 +167,14 @@ def _metadata_fields(given: object) -> list[tuple[str, str]]:
     ]
 
 
-def _parse_fields(record: Record) -> Record:
+def _parse_fields(record: JsonObject) -> JsonObject:
     verbs = [_predicate_fields(verb) for verb in _objects(record, "predicates")]
     for verb in _objects(record, "rejected"):
         verbs.insert(msgspec.convert(verb.get("index", len(verbs)), int), _predicate_fields(verb))
     return {"source": "file", **record, "predicates": verbs}
 
 
-def _predicate_fields(record: Record) -> Record:
+def _predicate_fields(record: JsonObject) -> JsonObject:
     return {
         **record,
         **_labels_in(record, Predicate.FIELDS, "verb"),
@@ -183,13 +183,13 @@ def _predicate_fields(record: Record) -> Record:
     }
 
 
-def _argument_fields(record: Record) -> Record:
+def _argument_fields(record: JsonObject) -> JsonObject:
     return {**record, **_labels_in(record, Argument.FIELDS, "argument")}
 
 
-def _labels_in(record: Record, fields: Mapping[str, str], owner: Owner) -> Record:
+def _labels_in(record: JsonObject, fields: Mapping[str, str], owner: Owner) -> JsonObject:
     """The fields of a verb or an argument that hold its labels."""
-    found: Record = {field: _label_fields(name, record) for name, field in fields.items()}
+    found: JsonObject = {field: _label_fields(name, record) for name, field in fields.items()}
     if unknown := record.keys() - _USUAL_KEYS:
         declared = {layer.name for layer in all_layers() if layer.on == owner}
         names = (key for key in sorted(unknown) if key in declared or f"{key}_source" in record)
@@ -198,7 +198,7 @@ def _labels_in(record: Record, fields: Mapping[str, str], owner: Owner) -> Recor
     return found
 
 
-def _label_fields(name: str, record: Record) -> Record:
+def _label_fields(name: str, record: JsonObject) -> JsonObject:
     """The plain keys have the last word, since they are the ones that scripts change."""
     value, source = record.get(name), record.get(f"{name}_source")
     if source is None:
@@ -208,11 +208,11 @@ def _label_fields(name: str, record: Record) -> Record:
         raise InputError(f"{name}_source is “{source}”, not model, gold or user")
     if source == "model":
         return {"model": value or "", "probability": record.get(f"{name}_probability")}
-    opinions = msgspec.convert(record.get(f"{name}_opinions") or {}, Record)
+    opinions = msgspec.convert(record.get(f"{name}_opinions") or {}, JsonObject)
     return {**opinions, "user": None, source: value or ""}
 
 
-def _objects(record: Record, key: str) -> list[Record]:
+def _objects(record: JsonObject, key: str) -> list[JsonObject]:
     value = record.get(key) or []
     if not isinstance(value, list) or not all(isinstance(each, dict) for each in value):
         raise InputError(f"“{key}” is not a list of objects")

@@ -5,7 +5,7 @@ relabelling are functions in the folders beside them, which take the project fir
 """
 
 from thetamap.core.files import PROJECT_SUFFIX as SUFFIX
-from thetamap.core.pipeline.labelling import TYPED
+from thetamap.core.pipeline.typed_text import TYPED
 from thetamap.core.project.editing import edits
 from thetamap.core.project.editing.edits import Step
 from thetamap.core.project.places import Hits, Place

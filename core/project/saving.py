@@ -70,7 +70,7 @@ def save(
 def create(
     sentences: Iterable[Sentence],
     path: Path,
-    values: Mapping[meta.Key, str | int | None],
+    values: Mapping[meta.MetaKey, str | int | None],
     files: Mapping[str, Path] | None = None,
     origin: Project | None = None,
 ) -> int:

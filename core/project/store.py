@@ -11,7 +11,7 @@ from thetamap.core.pipeline.engine import Engine
 from thetamap.core.progress import Progress, silent
 from thetamap.core.project.editing.edits import LEFT_OUT, Edit, Step
 from thetamap.core.project.editing.overlay import lay_over
-from thetamap.core.project.editing.signatures import Signature, Spot, signatures
+from thetamap.core.project.editing.signatures import Signature, SignedSpot, signatures
 from thetamap.core.project.storage import addresses, drafts, history, log, meta, sentences
 from thetamap.core.project.storage.database import Database
 from thetamap.core.project.storage.index import Row
@@ -172,7 +172,7 @@ class Project:
 
     def signatures(
         self, number: int, sentence: Sentence, reading: int = 0
-    ) -> dict[Spot, Signature]:
+    ) -> dict[SignedSpot, Signature]:
         """Who made each decision in a sentence that has just been read, and when."""
         with self.database.reading() as db:
             return signatures(sentence, sentences.logged(db, number), reading)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from thetamap.core.progress import Progress
 from thetamap.core.project import SUFFIX, Project
 from thetamap.core.project.sharing import adjudication, collecting
-from thetamap.core.project.storage.analyses import Tally
+from thetamap.core.project.storage.analyses import AnnotatorProgress
 from thetamap.gui.dialogs import files
 from thetamap.gui.dialogs.campaign import HandOutDialog, ProgressDialog
 from thetamap.gui.dialogs.guidelines import GuidelinesDialog
@@ -55,11 +55,11 @@ class CampaignCommands:
             state.workers.run("Collecting", partial(collecting.collect, project, paths), done)
 
     def _show_progress(self, project: Project, problems: list[str]) -> None:
-        def work(progress: Progress) -> tuple[list[Tally], int]:
+        def work(progress: Progress) -> tuple[list[AnnotatorProgress], int]:
             disputes = adjudication.disputes(project, progress=progress)
             return collecting.tallies(project), sum(not each.is_settled for each in disputes)
 
-        def done(found: tuple[list[Tally], int]) -> None:
+        def done(found: tuple[list[AnnotatorProgress], int]) -> None:
             ProgressDialog(self.window, self.results, *found, problems).open()
 
         self.results.state.workers.run("Comparing", work, done)

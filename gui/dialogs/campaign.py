@@ -11,7 +11,7 @@ from thetamap.core.errors import InputError
 from thetamap.core.progress import counted
 from thetamap.core.project import Project
 from thetamap.core.project.sharing import agreement, collecting, handing_out
-from thetamap.core.project.storage.analyses import Tally
+from thetamap.core.project.storage.analyses import AnnotatorProgress
 from thetamap.gui.dialogs.base import Dialog, Form, choice, number
 from thetamap.gui.dialogs.files import PathField
 from thetamap.gui.dialogs.sharing import AgreementDialog
@@ -93,7 +93,7 @@ class ProgressDialog(Dialog):
         self,
         parent: QWidget,
         results: Results,
-        tallies: Sequence[Tally],
+        tallies: Sequence[AnnotatorProgress],
         waiting: int,
         problems: Sequence[str] = (),
     ) -> None:
@@ -131,7 +131,7 @@ class ProgressDialog(Dialog):
             )
 
 
-def _progress(tally: Tally) -> tuple[Cell, ...]:
+def _progress(tally: AnnotatorProgress) -> tuple[Cell, ...]:
     share = tally.finished / tally.given
     bar = Cell((Run(percent(share), "small"),), bar=(share, "good"), right=True)
     return *cells(tally.annotator, *(f"{count:,}" for count in tally[1:])), bar

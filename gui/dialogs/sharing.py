@@ -85,7 +85,7 @@ class AgreementDialog(Dialog):
             f"{c.one or 'none'} and {c.other or 'none'} ({c.times})" for c in found.confusions
         )
         introduction = f"Between {names}, on what two or more have decided."
-        introduction += _blindness(people, found.blind)
+        introduction += f" {found.blindness(people)}"
         if found.confusions:
             introduction += f" Most often confused: {', '.join(islice(confused, 3))}."
         super().__init__(parent, "Agreement", ok, introduction)
@@ -114,15 +114,6 @@ class AgreementDialog(Dialog):
     def submit(self) -> None:
         if self._ours:
             self._results.show_disagreements(self._ours)
-
-
-def _blindness(people: list[str], blind: tuple[bool | None, ...]) -> str:
-    said = {True: "on for", False: "off for", None: "not recorded for"}
-    groups = {
-        state: [p for p, each in zip(people, blind, strict=True) if each is state] for state in said
-    }
-    parts = (f"{said[state]} {', '.join(names)}" for state, names in groups.items() if names)
-    return f" Blind mode was {'; '.join(parts)}."
 
 
 def _figure(value: float | None, interval: tuple[float, float] | None) -> Cell:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from thetamap.core.errors import InputError
 from thetamap.core.graph import EP, Graph, read_mrs, split_predicate
-from thetamap.core.project.editing.signatures import Signature, Spot
+from thetamap.core.project.editing.signatures import Signature, SignedSpot
 from thetamap.core.records import Argument, Parse, Predicate, Sentence, Span, overlap
 from thetamap.core.schemes import scheme_of
 
@@ -44,7 +44,7 @@ class Passage:
         self.reading = reading if reading < len(sentence.parses) else 0
         self.parse = sentence.parses[self.reading] if sentence.parses else Parse("")
         self.verbs = self.parse.predicates
-        self.signatures: dict[Spot, Signature] = {}
+        self.signatures: dict[SignedSpot, Signature] = {}
         self.eps = self.graph.eps if self.graph else []
         self.text = sentence.text
         self.tokens = self.parse.syntax.tokens if self.parse.syntax else ()

@@ -7,7 +7,7 @@ from textwrap import shorten
 from thetamap.core.errors import InputError
 from thetamap.core.formats.language import language_of
 from thetamap.core.pipeline.engine import Engine
-from thetamap.core.pipeline.labelling import typed
+from thetamap.core.pipeline.typed_text import typed
 from thetamap.core.project import TYPED, Place, Project
 from thetamap.core.records import Sentence
 from thetamap.gui.state import preferences

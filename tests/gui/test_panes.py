@@ -247,7 +247,8 @@ def test_hidden_panes_do_no_work(user):
 @pytest.mark.parametrize("appearance", ["light", "dark"])
 def test_every_pane_paints_every_awkward_input(start, cases, appearance):
     theme.apply(appearance)
-    user = start().open(cases)
+    names = "ace-output.txt ill-formed.mrs labelled.jsonl no-offsets.mrs old-grammar.mrs treebanks"
+    user = start().open(*(cases / name for name in (*names.split(), "unknown-words.txt")))
     assert len(user.state.project) >= 7
     for _ in range(len(user.state.project)):
         for key in range(len(TABS)):

@@ -15,7 +15,7 @@ from thetamap.core.ancora.model import AncoraModel, load_model, shipped_model
 from thetamap.core.ancora.training.corpus import Document, language_of, read_documents
 from thetamap.core.ancora.training.trainer import AncoraTrainOptions, fit
 from thetamap.core.errors import InputError
-from thetamap.core.measures import ReportTable, Row, Tally, percent
+from thetamap.core.measures import ReportRow, ReportTable, Tally, percent
 from thetamap.core.progress import Progress, silent
 from thetamap.core.records import Language, Sentence
 from thetamap.core.schemes.ancora import describe
@@ -151,7 +151,7 @@ class _TestSet:
                 for group in groups
             } | {name: [name] for name, _ in _ranked(classifier)[:_TOP]}
             full = self._f1(model, task, classifier.alone())
-            rows: list[Row] = [("nothing", 0, full, 0.0)]
+            rows: list[ReportRow] = [("nothing", 0, full, 0.0)]
             for name, removed in removals.items():
                 if len(removed) < len(features):
                     left = self._f1(model, task, classifier.alone(without=removed))
@@ -180,7 +180,9 @@ def _ranked(classifier: Classifier) -> list[tuple[str, float]]:
     return sorted(pairs, key=lambda pair: -pair[1])
 
 
-def _summary(language: str, part: str, ours: AncoraScores, usual: AncoraScores) -> Iterator[Row]:
+def _summary(
+    language: str, part: str, ours: AncoraScores, usual: AncoraScores
+) -> Iterator[ReportRow]:
     published = _PUBLISHED[language, part]
     for (task, tally), theirs in zip(ours.tasks().items(), published, strict=False):
         perfect = percent(sum(ours.perfect[task]), len(ours.perfect[task]))

@@ -9,7 +9,7 @@ from thetamap.core.english.annotation import Annotation
 from thetamap.core.english.evaluation.paper import PaperRow, paper_table
 from thetamap.core.english.evaluation.scores import (
     EnglishScores,
-    Judgement,
+    ScoredLabel,
     accuracy,
     calibration_error,
     score,
@@ -30,7 +30,7 @@ from thetamap.core.english.training.trainer import (
 from thetamap.core.errors import InputError
 from thetamap.core.learning.bayes.sampling import Sampling
 from thetamap.core.lexicon import verbnet
-from thetamap.core.measures import Row, Tally
+from thetamap.core.measures import ReportRow, Tally
 from thetamap.core.progress import Progress, in_batches, silent
 from thetamap.core.records import Sentence, replace
 
@@ -47,7 +47,7 @@ class Result:
     completed: EnglishScores
     """With the built-in parser's reading for each item that has none."""
     from_text: EnglishScores | None
-    everyday: list[Judgement]
+    everyday: list[ScoredLabel]
 
 
 @dataclass
@@ -55,7 +55,7 @@ class Evaluation:
     results: dict[str, Result]
     paper: list[PaperRow] = field(default_factory=list)
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[ReportRow]:
         """Each measure with the number of its test items, then each system's figure."""
         columns = [_measures(result) for result in self.results.values()]
         return [
@@ -145,7 +145,7 @@ def _labelled(
     return done
 
 
-def _everyday(labelled: Sequence[Sentence]) -> list[Judgement]:
+def _everyday(labelled: Sequence[Sentence]) -> list[ScoredLabel]:
     """By top-level class. A word that the parser did not take for a verb is wrong."""
     judgements = []
     for sentence in labelled:
@@ -153,7 +153,7 @@ def _everyday(labelled: Sequence[Sentence]) -> list[Judgement]:
         verb = verb_at(sentence, wanted.span)
         top = verbnet.load().top_class(verb.verb_class.model or "none") if verb else "no verb"
         chance = verb.verb_class.probability if verb else None
-        judgements.append(Judgement(wanted.lemma, wanted.verb_class or "", top, chance or 0.0))
+        judgements.append(ScoredLabel(wanted.lemma, wanted.verb_class or "", top, chance or 0.0))
     return judgements
 
 
@@ -164,7 +164,7 @@ def _measures(result: Result) -> dict[str, tuple[int, float | str | None]]:
     def f1(tally: Tally) -> tuple[int, float | None]:
         return tally.gold.total(), tally.f1
 
-    def error(judgements: list[Judgement]) -> tuple[int, str]:
+    def error(judgements: list[ScoredLabel]) -> tuple[int, str]:
         return len(judgements), f"{calibration_error(judgements) or 0:.3f}"
 
     return {

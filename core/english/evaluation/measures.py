@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from thetamap.core.english.evaluation.scores import Judgement
+from thetamap.core.english.evaluation.scores import ScoredLabel
 from thetamap.core.english.slots.alignment import is_numbered
 from thetamap.core.formats.corpora.annotated import AnnotatedText, AnnotatedVerb, Filler
 from thetamap.core.lexicon import classes, propbank
@@ -46,22 +46,22 @@ class Measures:
     """A corpus fills those that its annotation allows."""
 
     verbs: Tally = field(default_factory=Tally)
-    rolesets: list[Judgement] = field(default_factory=list)
+    rolesets: list[ScoredLabel] = field(default_factory=list)
     arguments: Tally = field(default_factory=Tally)
     modifiers: Tally = field(default_factory=Tally)
     spans: Tally = field(default_factory=Tally)
-    labels: list[Judgement] = field(default_factory=list)
+    labels: list[ScoredLabel] = field(default_factory=list)
     """Each claimed PropBank label, for its calibration."""
-    class_fits: list[Judgement] = field(default_factory=list)
+    class_fits: list[ScoredLabel] = field(default_factory=list)
     """Of the verbs whose annotated roleset has a link to a class."""
     idioms: list[bool] = field(default_factory=list)
     """For each use of a multiword that VerbNet lacks: whether it got no sure class."""
-    classes: list[Judgement] = field(default_factory=list)
+    classes: list[ScoredLabel] = field(default_factory=list)
     """Of the verbs whose annotated sense VerbNet lists."""
-    roles: list[Judgement] = field(default_factory=list)
+    roles: list[ScoredLabel] = field(default_factory=list)
 
     @property
-    def sure_classes(self) -> list[Judgement]:
+    def sure_classes(self) -> list[ScoredLabel]:
         return [each for each in self.class_fits if each.probability >= SURE]
 
     @property
@@ -123,7 +123,7 @@ def _add_arguments(total: Measures, text: str, verb: AnnotatedVerb, claim: Claim
         total.spans.add(filler.propbank)
 
 
-def _roles(verb: AnnotatedVerb, claim: Claim) -> Iterator[Judgement]:
+def _roles(verb: AnnotatedVerb, claim: Claim) -> Iterator[ScoredLabel]:
     for filler in verb.fillers or ():
         if filler.role and not filler.propbank and filler.role not in _UNSCORED_ROLES:
             wanted = _SAME_ROLE.get(filler.role, filler.role)
@@ -136,11 +136,11 @@ def _roles(verb: AnnotatedVerb, claim: Claim) -> Iterator[Judgement]:
             yield _judged(verb, {wanted}, best)
 
 
-def _judged(verb: AnnotatedVerb, allowed: set[str], label: Label) -> Judgement:
+def _judged(verb: AnnotatedVerb, allowed: set[str], label: Label) -> ScoredLabel:
     """With no label there is no probability, so "no class" is never a sure class."""
     gold = label.model if label.model and label.model in allowed else min(allowed)
     chance = (label.probability or 0.0) if label.model else 0.0
-    return Judgement(verb.lemma, gold, label.model or "none", chance)
+    return ScoredLabel(verb.lemma, gold, label.model or "none", chance)
 
 
 def _is_exact(text: str, argument: Argument, filler: Filler) -> bool:

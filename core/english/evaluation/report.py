@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from thetamap.core.english.evaluation.evaluator import BASELINE, MODEL, Evaluation
-from thetamap.core.english.evaluation.scores import Judgement, accuracy, by_label, reliability
+from thetamap.core.english.evaluation.scores import ScoredLabel, accuracy, by_label, reliability
 from thetamap.core.errors import InputError
 from thetamap.core.files import replacing
 from thetamap.core.formats.tables.table_writer import guarded
-from thetamap.core.measures import ReportTable, Row
+from thetamap.core.measures import ReportRow, ReportTable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -25,7 +25,7 @@ def summary(evaluation: Evaluation) -> Iterator[tuple[str, ReportTable]]:
     if evaluation.paper:
         header = "labels", "MCMC steps", "model", "features", "class given", "published"
         names = {"verbnet": "VerbNet", "propbank": "PropBank"}
-        rows: list[Row] = [
+        rows: list[ReportRow] = [
             (names[row.labels], *row[1:4], "yes" * row.class_given, *row[5:])
             for row in evaluation.paper
         ]
@@ -37,7 +37,7 @@ def details(evaluation: Evaluation) -> Iterator[tuple[str, ReportTable]]:
     scores = evaluation.results[MODEL].stored
     baseline = evaluation.results[BASELINE].stored.roles if BASELINE in evaluation.results else []
     theirs = by_label(baseline)
-    rows: list[Row] = [
+    rows: list[ReportRow] = [
         (role, *own, theirs[role].f1 if theirs else None)
         for role, own in by_label(scores.roles).items()
     ]
@@ -92,7 +92,7 @@ def write_report(evaluation: Evaluation, folder: Path) -> None:
                 figure.savefig(scratch, format="png", dpi=130)
 
 
-def _by_verb(judgements: Sequence[Judgement]) -> dict[str, list[Judgement]]:
+def _by_verb(judgements: Sequence[ScoredLabel]) -> dict[str, list[ScoredLabel]]:
     groups = defaultdict(list)
     for each in judgements:
         groups[each.lemma].append(each)

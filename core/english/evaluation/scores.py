@@ -13,7 +13,7 @@ from thetamap.core.records import Label, Predicate, Proposition, Sentence, Span,
 BINS = 10
 
 
-class Judgement(NamedTuple):
+class ScoredLabel(NamedTuple):
     lemma: str
     gold: str
     predicted: str
@@ -26,11 +26,11 @@ class Judgement(NamedTuple):
 
 @dataclass
 class EnglishScores:
-    roles: list[Judgement] = field(default_factory=list)
+    roles: list[ScoredLabel] = field(default_factory=list)
     """Of the ARGn slots whose head lies in a span with a VerbNet role."""
-    propbank: list[Judgement] = field(default_factory=list)
+    propbank: list[ScoredLabel] = field(default_factory=list)
     """Of the ARGn slots whose head lies in a span with a numbered label."""
-    classes: list[Judgement] = field(default_factory=list)
+    classes: list[ScoredLabel] = field(default_factory=list)
     arguments: Tally = field(default_factory=Tally)
     """The numbered arguments of verbs with a class, aligned or not."""
     in_parsed: Tally = field(default_factory=Tally)
@@ -71,15 +71,15 @@ def verb_at(sentence: Sentence, word: Span) -> Predicate | None:
     return next((v for v in verbs if overlap(v.span, word)), None)
 
 
-def judge(lemma: str, gold: str, label: Label) -> Judgement:
-    return Judgement(lemma, gold, label.model or "none", label.probability or 0.0)
+def judge(lemma: str, gold: str, label: Label) -> ScoredLabel:
+    return ScoredLabel(lemma, gold, label.model or "none", label.probability or 0.0)
 
 
-def accuracy(judgements: Sequence[Judgement]) -> float | None:
+def accuracy(judgements: Sequence[ScoredLabel]) -> float | None:
     return percent(sum(each.right for each in judgements), len(judgements))
 
 
-def by_label(judgements: Sequence[Judgement]) -> dict[str, Matches]:
+def by_label(judgements: Sequence[ScoredLabel]) -> dict[str, Matches]:
     """The commonest gold label first."""
     tally = Tally()
     for each in judgements:
@@ -87,7 +87,7 @@ def by_label(judgements: Sequence[Judgement]) -> dict[str, Matches]:
     return {label: tally.measures(label) for label, _ in tally.gold.most_common()}
 
 
-def reliability(judgements: Sequence[Judgement]) -> list[tuple[int, float, float]]:
+def reliability(judgements: Sequence[ScoredLabel]) -> list[tuple[int, float, float]]:
     """For each tenth of the range that has labels: their number, mean probability and accuracy."""
     chances = np.array([each.probability for each in judgements])
     right = np.array([each.right for each in judgements])
@@ -96,7 +96,7 @@ def reliability(judgements: Sequence[Judgement]) -> list[tuple[int, float, float
     return [(int(m.sum()), float(chances[m].mean()), float(right[m].mean())) for m in members]
 
 
-def calibration_error(judgements: Sequence[Judgement]) -> float | None:
+def calibration_error(judgements: Sequence[ScoredLabel]) -> float | None:
     """
     >>> calibration_error([Judgement("go", "a", "a", 0.75), Judgement("go", "a", "b", 0.75)])
     0.25

@@ -6,7 +6,12 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from thetamap.core.formats.corpora.annotated import AnnotatedText, AnnotatedVerb, Filler, detokenise
+from thetamap.core.formats.corpora.annotated import (
+    AnnotatedText,
+    AnnotatedVerb,
+    Filler,
+    detokenise,
+)
 from thetamap.core.lexicon import classes, wordnet
 from thetamap.core.lexicon.compile import sources
 from thetamap.core.lexicon.propbank import AUXILIARIES

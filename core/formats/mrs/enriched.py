@@ -104,8 +104,8 @@ def _eps(verb: Predicate, graph: Graph, numbers: Iterator[int]) -> Iterator[str]
 
 def _restored(sentence: Sentence, mrs: str) -> Sentence:
     graph = read_mrs(mrs)
-    verbs: list[jsonl.Record] = []
-    arguments: dict[str | None, jsonl.Record] = {}
+    verbs: list[jsonl.JsonObject] = []
+    arguments: dict[str | None, jsonl.JsonObject] = {}
     for ep in graph.eps:
         if ep.predicate in (*_LAYERS, _OTHER):
             given = {key.lower(): unquote(v) for key, v in graph.properties(ep.variable).items()}
@@ -113,7 +113,7 @@ def _restored(sentence: Sentence, mrs: str) -> Sentence:
             node, via = (int(given[key]) if key in given else None for key in ("node", "via"))
             name = own.predicate if (own := _ep_at(graph, node)) else ""
             if layer == "class":
-                record: jsonl.Record = {"lemma": given.get("lemma", ""), "name": name}
+                record: jsonl.JsonObject = {"lemma": given.get("lemma", ""), "name": name}
                 record |= {"status": given.get("status", "new"), "arguments": []}
                 verbs.append(record)
                 arguments = {}

@@ -17,7 +17,7 @@ _PENN_TOKEN = re.compile(
 )
 
 
-class Phrase(NamedTuple):
+class PlainArgument(NamedTuple):
     """Places are those of words."""
 
     label: str
@@ -26,40 +26,43 @@ class Phrase(NamedTuple):
     head: int
 
 
-class Frame(NamedTuple):
+class PlainProposition(NamedTuple):
     verb: Predicate
     at: int
     lemma: str
-    phrases: list[Phrase]
+    phrases: list[PlainArgument]
 
 
 def write(sentences: Iterable[Sentence], stream: TextIO) -> None:
     write_documents(sentences, stream, _lines)
 
 
-def frames_of(sentence: Sentence) -> tuple[Sequence[Token], list[Frame]]:
+def frames_of(sentence: Sentence) -> tuple[Sequence[Token], list[PlainProposition]]:
     """Its words, and the first reading's verbs in their order."""
     text, verbs = written_verbs(sentence)
     syntax = (sentence.parses[0].syntax if sentence.parses else None) or sentence.unread
     words = [each for each in syntax.tokens if each.span] if syntax else []
     words = words or [Token(e[0], "-", "XX", e.span()) for e in _PENN_TOKEN.finditer(text)]
-    frames: dict[int, Frame] = {}
+    frames: dict[int, PlainProposition] = {}
     for verb in verbs if words else ():
         at = covered([each.span or (0, 0) for each in words], verb.span)[0]
         lemma = "_".join((verb.lemma if words[at].lemma in "-_" else words[at].lemma).split())
-        frames.setdefault(at, Frame(verb, at, lemma or "_", _phrases(verb, at, words)))
+        frames.setdefault(at, PlainProposition(verb, at, lemma or "_", _phrases(verb, at, words)))
     return words, [frames[at] for at in sorted(frames)]
 
 
-def column(frame: Frame, size: int) -> list[str]:
+def column(frame: PlainProposition, size: int) -> list[str]:
     cells = ["*"] * size
-    for label, first, end, _ in (Phrase("V", frame.at, frame.at + 1, frame.at), *frame.phrases):
+    for label, first, end, _ in (
+        PlainArgument("V", frame.at, frame.at + 1, frame.at),
+        *frame.phrases,
+    ):
         cells[first] = f"({label}*"
         cells[end - 1] += ")"
     return cells
 
 
-def _phrases(verb: Predicate, at: int, words: Sequence[Token]) -> list[Phrase]:
+def _phrases(verb: Predicate, at: int, words: Sequence[Token]) -> list[PlainArgument]:
     """A phrase that has the verb or a shorter phrase within it is continued after that, as C-."""
     spans = [each.span or (0, 0) for each in words]
     phrases, taken = [], {at}
@@ -70,7 +73,7 @@ def _phrases(verb: Predicate, at: int, words: Sequence[Token]) -> list[Phrase]:
         worded = [run for run in runs if any(re.search(r"\w", words[e].form) for e in run)]
         for number, run in enumerate(worded or runs[:1]):
             own = head[0] if head[0] in run else run[0]
-            phrases.append(Phrase("C-" * bool(number) + label, run[0], run[-1] + 1, own))
+            phrases.append(PlainArgument("C-" * bool(number) + label, run[0], run[-1] + 1, own))
             taken.update(run)
     return sorted(phrases, key=lambda each: each.first)
 

@@ -25,7 +25,7 @@ from thetamap.core.records import Sentence, Span
 from thetamap.core.schemes import Owner, all_layers
 
 __all__ = [
-    "Row",
+    "NamedCells",
     "as_exported",
     "has_own_columns",
     "is_changed",
@@ -39,7 +39,7 @@ __all__ = [
     "write",
 ]
 
-Row = dict[str, str]
+NamedCells = dict[str, str]
 
 _LAYER_COLUMNS = ("", "_probability", "_source", EXPORTED)
 _HEADER_CHARACTERS = 20_000
@@ -56,7 +56,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Sentence]:
 
 def _labelled(path: Path) -> Iterator[Sentence]:
     """The labels of a table, as sentences with one reading that has no MRS."""
-    sentences: dict[tuple[str, int], tuple[int, Row, dict[str, jsonl.Record]]] = {}
+    sentences: dict[tuple[str, int], tuple[int, NamedCells, dict[str, jsonl.JsonObject]]] = {}
     for line, row in rows(path):
         try:
             key = key_of(row)
@@ -84,7 +84,7 @@ def _labelled(path: Path) -> Iterator[Sentence]:
             raise InputError(error.cause, path, line) from None
 
 
-def rows(path: Path) -> Generator[tuple[int, Row], None, None]:
+def rows(path: Path) -> Generator[tuple[int, NamedCells], None, None]:
     """Each row that is not empty, with its line number, under lower-case column names."""
     with closing(under_header(path, _is_header)) as found:
         line, header = next(found, (0, []))
@@ -100,7 +100,7 @@ def rows(path: Path) -> Generator[tuple[int, Row], None, None]:
             yield line, {n: _value(n, e, is_guarded) for n, e in zip(names, cells, strict=False)}
 
 
-def key_of(row: Row) -> Key:
+def key_of(row: NamedCells) -> Key:
     try:
         return Key.parse(row.get("key", ""))
     except ValueError:
@@ -108,7 +108,7 @@ def key_of(row: Row) -> Key:
         raise InputError(f"{cause}. Keep the column “key” as it was exported") from None
 
 
-def as_exported(row: Row) -> Row:
+def as_exported(row: NamedCells) -> NamedCells:
     """What the editable cells held when the row was written, if it still says."""
     values = row.get("exported", "").split("|", len(EDITABLE) - 1)
     if len(values) != len(EDITABLE):
@@ -117,18 +117,18 @@ def as_exported(row: Row) -> Row:
     return dict(zip(EDITABLE, values, strict=True)) | others
 
 
-def _other_layers(row: Row) -> list[str]:
+def _other_layers(row: NamedCells) -> list[str]:
     return [name.removesuffix(EXPORTED) for name in row if name.endswith(EXPORTED)]
 
 
-def layers_in(row: Row, on: Owner) -> list[str]:
+def layers_in(row: NamedCells, on: Owner) -> list[str]:
     """The schemes' layers of verbs or of arguments, and any others that the row has."""
     known = [layer.name for layer in all_layers() if layer.on == on]
     others = (name for name in _other_layers(row) if row[name + EXPORTED].startswith(f"{on}|"))
     return list(dict.fromkeys((*known, *others)))
 
 
-def is_changed(row: Row) -> bool:
+def is_changed(row: NamedCells) -> bool:
     """Whether a person may have changed it since it was written."""
     before = as_exported(row)
     return not before or any(row.get(name, value) != value for name, value in before.items())
@@ -169,7 +169,7 @@ def _is_header(names: list[str]) -> bool:
     return "key" in names and not set(names).isdisjoint(EDITABLE)
 
 
-def _verb_record(row: Row, key: Key) -> jsonl.Record:
+def _verb_record(row: NamedCells, key: Key) -> jsonl.JsonObject:
     return {
         "lemma": row.get("lemma", ""),
         "name": row.get("predicate", ""),
@@ -183,7 +183,7 @@ def _verb_record(row: Row, key: Key) -> jsonl.Record:
     }
 
 
-def _argument_record(row: Row, key: Key) -> jsonl.Record:
+def _argument_record(row: NamedCells, key: Key) -> jsonl.JsonObject:
     return {
         "slot": row.get("slot", ""),
         "filler": row.get("head", ""),
@@ -194,11 +194,11 @@ def _argument_record(row: Row, key: Key) -> jsonl.Record:
     }
 
 
-def _label_records(row: Row, on: Owner) -> dict[str, Any]:
+def _label_records(row: NamedCells, on: Owner) -> dict[str, Any]:
     return {k: v for name in layers_in(row, on) for k, v in _label_record(row, name).items()}
 
 
-def _label_record(row: Row, name: str) -> dict[str, Any]:
+def _label_record(row: NamedCells, name: str) -> dict[str, Any]:
     value = row.get(name, "")
     changed = value != as_exported(row).get(name, value)
     return {
@@ -208,7 +208,7 @@ def _label_record(row: Row, name: str) -> dict[str, Any]:
     }
 
 
-def _span(row: Row, prefix: str) -> Span | None:
+def _span(row: NamedCells, prefix: str) -> Span | None:
     start, end = number(row, f"{prefix}start"), number(row, f"{prefix}end")
     return None if start is None or end is None else (int(start), int(end))
 
@@ -218,7 +218,7 @@ def _node(key: str) -> int | None:
     return int(match[1]) if match else None
 
 
-def number(row: Row, name: str) -> float | None:
+def number(row: NamedCells, name: str) -> float | None:
     text = row.get(name, "")
     if text.lower() in ("", "-", "na", "n/a", "nan", "null", "none"):
         return None

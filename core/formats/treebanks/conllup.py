@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
-from thetamap.core.formats.propbank.plain import Frame, frames_of
+from thetamap.core.formats.propbank.plain import PlainProposition, frames_of
 from thetamap.core.formats.treebanks import columns, conllu
 from thetamap.core.formats.treebanks.conllu import read
 from thetamap.core.formats.treebanks.propositions import ADDED, NOT_A_WORD, STANDARD
@@ -48,7 +48,7 @@ def _standard_lines(sentence: Sentence, words: Sequence[Token]) -> Iterator[str]
             )
 
 
-def _cells(frame: Frame) -> str:
+def _cells(frame: PlainProposition) -> str:
     # XX is PropBank's sense for a verb whose roleset is not known.
     roleset = frame.verb.label("roleset").value or f"{frame.lemma}.XX"
     phrases = [each._replace(label=each.label.replace("ARG", "A")) for each in frame.phrases]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from thetamap.core.graph import split_predicate
 from thetamap.core.parsing.builtin.constraints import NEVER, is_main_verb, required_roles
 from thetamap.core.parsing.builtin.inventory import INDEX, START, TOP, Scores
-from thetamap.core.parsing.builtin.linking import Linking, Slot
+from thetamap.core.parsing.builtin.linking import Linking, LinkSource
 from thetamap.core.parsing.builtin.model import ParserModel, RowScores
 from thetamap.core.parsing.builtin.naming import TokenReading
 from thetamap.core.parsing.builtin.nodes import Analysis, AnchoredNode
@@ -77,7 +77,9 @@ class Assembler:
             self.predicates[row], self._sorts[row] = "unknown", "e"
         self.possible = Possibilities(model, scores, self.predicates, self._sorts)
 
-    def link(self, forced: Mapping[Slot, int], barred: NDArray[np.bool_] | None = None) -> Linking:
+    def link(
+        self, forced: Mapping[LinkSource, int], barred: NDArray[np.bool_] | None = None
+    ) -> Linking:
         return Linking(self.possible, self.anchors, forced, barred)
 
     def analysis(self, linking: Linking) -> Analysis:

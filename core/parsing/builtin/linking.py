@@ -16,7 +16,7 @@ from thetamap.core.parsing.builtin.inventory import ARG1, ICONS, INDEX, LINKS, M
 from thetamap.core.parsing.builtin.nodes import DisjointSets, reachable
 from thetamap.core.parsing.builtin.possibilities import Possibilities
 
-Slot = tuple[int, int]
+LinkSource = tuple[int, int]
 """A channel and a row."""
 Link = tuple[int, str]
 """A target row and a label."""
@@ -30,12 +30,12 @@ class Linking:
         self,
         possible: Possibilities,
         anchors: Sequence[int],
-        forced: Mapping[Slot, int],
+        forced: Mapping[LinkSource, int],
         barred: NDArray[np.bool_] | None = None,
     ) -> None:
         self._possible, self._anchors = possible, anchors
         self._names, self._types = possible.label_names, possible.types
-        self.links: dict[Slot, Link] = {}
+        self.links: dict[LinkSource, Link] = {}
         self._arguments: dict[int, list[int]] = defaultdict(list)
         self._fillers: set[int] = set()
         self._governors: dict[int, str] = {}

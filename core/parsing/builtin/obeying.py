@@ -10,7 +10,7 @@ from threading import Event
 from thetamap.core.parsing.builtin.assembling import Assembler
 from thetamap.core.parsing.builtin.constraints import is_main_verb
 from thetamap.core.parsing.builtin.demands import Demand
-from thetamap.core.parsing.builtin.linking import Slot
+from thetamap.core.parsing.builtin.linking import LinkSource
 from thetamap.core.parsing.builtin.model import ParserModel
 from thetamap.core.parsing.builtin.phrasing import Phrase, plans
 from thetamap.core.parsing.builtin.search import Reading, ReadingSearch
@@ -73,7 +73,7 @@ class ObedientSearch(ReadingSearch):
             others = (changed(best.assembler.tagging, change) for change in changes)
             taggings = [each for each in others if each not in tried][:_AT_ONCE]
 
-    def _linked(self, assembler: Assembler, forced: dict[Slot, int]) -> Reading:
+    def _linked(self, assembler: Assembler, forced: dict[LinkSource, int]) -> Reading:
         phrases = [Phrase(each, assembler) for each in self._demands if not each.is_verb]
         ranked = plans(phrases, assembler)
         found: list[Reading] = []

@@ -17,7 +17,7 @@ from thetamap.core.parsing.builtin.assembling import Assembler
 from thetamap.core.parsing.builtin.constraints import NEVER, is_main_verb, is_verb
 from thetamap.core.parsing.builtin.demands import Demand
 from thetamap.core.parsing.builtin.inventory import ARG1, ICONS, INDEX, MOD, Scores
-from thetamap.core.parsing.builtin.linking import Linking, Slot
+from thetamap.core.parsing.builtin.linking import Linking, LinkSource
 from thetamap.core.parsing.builtin.nodes import DisjointSets
 from thetamap.core.parsing.predicates import prefix_of
 
@@ -31,14 +31,14 @@ _SPLIT_BINDING = 30.0
 """The cost of a head that leaves a quantifier and its noun on two sides of the edge."""
 
 
-class Plan(NamedTuple):
+class PhrasePlan(NamedTuple):
     """A way to link that should obey the demands."""
 
     cost: float
     """In log probability, roughly."""
     barred: NDArray[np.bool_]
     """By channel, row and target."""
-    forced: dict[Slot, int]
+    forced: dict[LinkSource, int]
 
 
 class Phrase:
@@ -99,11 +99,11 @@ class Phrase:
             for is_argument in (True, False)
         )
 
-    def plans(self, plan: Plan) -> Iterator[Plan]:
+    def plans(self, plan: PhrasePlan) -> Iterator[PhrasePlan]:
         """The likeliest ways to obey this demand as well as those in `plan`."""
         pointers = np.where(plan.barred, np.float32(NEVER), self._possible.pointers)
         best = pointers.max(2)
-        ways: list[tuple[float, int, dict[Slot, int]]] = []
+        ways: list[tuple[float, int, dict[LinkSource, int]]] = []
         for head, cost in zip(self._rows, self._head_costs(pointers, best), strict=True):
             if not self.demand.host:
                 ways.append((cost, head, {}))
@@ -122,7 +122,7 @@ class Phrase:
                 barred[slot] = True
                 barred[slot][target] = False
             if cost < -NEVER / 2:
-                yield Plan(plan.cost + cost, barred, plan.forced | link)
+                yield PhrasePlan(plan.cost + cost, barred, plan.forced | link)
 
     def _word(self, rows: list[int]) -> list[int]:
         """Of a word's nodes, those that stand for it and not for a construction or a prefix."""
@@ -227,9 +227,9 @@ def _is_conjunction(predicate: str) -> bool:
     return split_predicate(predicate)[1] == "c" or predicate == "implicit_conj"
 
 
-def plans(phrases: Sequence[Phrase], assembler: Assembler) -> list[Plan]:
+def plans(phrases: Sequence[Phrase], assembler: Assembler) -> list[PhrasePlan]:
     """The likeliest ways to obey them all, or else as many as can be. The best is first."""
-    found = [Plan(0, np.zeros(assembler.possible.pointers.shape, np.bool_), {})]
+    found = [PhrasePlan(0, np.zeros(assembler.possible.pointers.shape, np.bool_), {})]
     for phrase in phrases:
         longer = [each for plan in found for each in phrase.plans(plan)]
         found = sorted(longer, key=lambda plan: plan.cost)[:_PLANS] or found

@@ -17,10 +17,10 @@ from thetamap.core.graph import split_predicate
 from thetamap.core.parsing.builtin.assembling import Assembler
 from thetamap.core.parsing.builtin.constraints import is_verb
 from thetamap.core.parsing.builtin.inventory import MOD
-from thetamap.core.parsing.builtin.linking import Linking, Slot
+from thetamap.core.parsing.builtin.linking import Linking, LinkSource
 from thetamap.core.parsing.builtin.model import ParserModel, RowScores
 from thetamap.core.parsing.builtin.nodes import Analysis
-from thetamap.core.parsing.builtin.tagging import Change, Tagger, Tagging, changed, is_empty
+from thetamap.core.parsing.builtin.tagging import TagChange, Tagger, Tagging, changed, is_empty
 from thetamap.core.tokens import TextToken
 
 _MAX_COST = 11.0
@@ -40,7 +40,7 @@ class Reading(NamedTuple):
     score: float
     assembler: Assembler
     linking: Linking
-    forced: dict[Slot, int]
+    forced: dict[LinkSource, int]
 
     @property
     def strain(self) -> float:
@@ -57,8 +57,8 @@ class _Move(NamedTuple):
     """The negative of the score that it can reach at best."""
     order: int
     parent: Reading
-    change: Change
-    link: dict[Slot, int]
+    change: TagChange
+    link: dict[LinkSource, int]
 
 
 class ReadingSearch:
@@ -81,10 +81,12 @@ class ReadingSearch:
         best = self._repaired(self._linked(assembler, {}))
         return [best, *self._rivals(best, wanted - 1)] if wanted > 1 else [best]
 
-    def _linked(self, assembler: Assembler, forced: dict[Slot, int]) -> Reading:
+    def _linked(self, assembler: Assembler, forced: dict[LinkSource, int]) -> Reading:
         return self._scored(assembler, assembler.link(forced), forced)
 
-    def _scored(self, assembler: Assembler, linking: Linking, forced: dict[Slot, int]) -> Reading:
+    def _scored(
+        self, assembler: Assembler, linking: Linking, forced: dict[LinkSource, int]
+    ) -> Reading:
         cost = _STRAIN * float(linking.strains.sum()) + _DOUBT * assembler.possible.doubt()
         # Each node adds to the doubt, so without a bonus the search would leave words out.
         gained = len(assembler.predicates) - self._nodes
@@ -115,7 +117,7 @@ class ReadingSearch:
                 reading = max(reading, joint, key=lambda each: each.score)
         return reading
 
-    def _repairs(self, reading: Reading, extra_rooms: Sequence[float] = ()) -> list[Change]:
+    def _repairs(self, reading: Reading, extra_rooms: Sequence[float] = ()) -> list[TagChange]:
         """The changes that may gain more than they cost, the most promising first."""
         assembler, linking = reading.assembler, reading.linking
         size = len(self._tokens)
@@ -191,7 +193,7 @@ class ReadingSearch:
         return reading._replace(score=min(score, -move.cost))
 
 
-def _other_links(reading: Reading, room: float) -> Iterator[tuple[float, dict[Slot, int]]]:
+def _other_links(reading: Reading, room: float) -> Iterator[tuple[float, dict[LinkSource, int]]]:
     possible = reading.assembler.possible
     pointers, taken = possible.pointers[:MOD], reading.linking.targets[:MOD]
     costs = np.abs(np.take_along_axis(pointers, taken[:, :, None], 2) - pointers)
@@ -206,12 +208,14 @@ def _other_links(reading: Reading, room: float) -> Iterator[tuple[float, dict[Sl
             yield float(costs[channel, row, target]), {(channel, row): target}
 
 
-def _in_words(forced: dict[Slot, int], assembler: Assembler) -> Hashable:
+def _in_words(forced: dict[LinkSource, int], assembler: Assembler) -> Hashable:
     anchors = assembler.anchors
     return frozenset((c, anchors[row], anchors[target]) for (c, row), target in forced.items())
 
 
-def _carry_over(forced: dict[Slot, int], old: Assembler, new: Assembler) -> dict[Slot, int]:
+def _carry_over(
+    forced: dict[LinkSource, int], old: Assembler, new: Assembler
+) -> dict[LinkSource, int]:
     """The same links in the rows of another tagging, as far as it has their nodes."""
     rows = {(new.anchors[row], predicate): row for row, predicate in new.predicates.items()}
     same = {row: rows.get((old.anchors[row], name)) for row, name in old.predicates.items()}

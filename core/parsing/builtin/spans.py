@@ -7,7 +7,7 @@ import numpy as np
 
 from thetamap.core.parsing.builtin.constraints import NEVER
 from thetamap.core.parsing.builtin.inventory import ARG1, ICONS, Scores
-from thetamap.core.parsing.builtin.linking import Link, Slot
+from thetamap.core.parsing.builtin.linking import Link, LinkSource
 from thetamap.core.parsing.builtin.nodes import Stretch, reachable
 
 _OVERREACH, _LATE_START = 2.0, 3.0
@@ -18,7 +18,7 @@ class Spans:
     """`pointers` are the linker's for the span channels, and `anchors` the token of each row."""
 
     def __init__(
-        self, pointers: Scores, anchors: Sequence[int], links: Mapping[Slot, Link]
+        self, pointers: Scores, anchors: Sequence[int], links: Mapping[LinkSource, Link]
     ) -> None:
         self._pointers, self._anchors = pointers, anchors
         self._tokens = tokens = np.array(anchors)

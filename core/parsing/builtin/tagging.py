@@ -38,11 +38,11 @@ class Tagging(NamedTuple):
                 yield token, symbol, word
 
 
-Change = dict[tuple[bool, int], TokenReading]
+TagChange = dict[tuple[bool, int], TokenReading]
 """New readings of tokens, keyed by whether the tag is the phrasal one, and by position."""
 
 
-def changed(tagging: Tagging, change: Change) -> Tagging:
+def changed(tagging: Tagging, change: TagChange) -> Tagging:
     words, phrases = list(tagging.words), list(tagging.phrases)
     for (phrasal, token), word in change.items():
         (phrases if phrasal else words)[token] = word
@@ -53,10 +53,10 @@ class Offer(NamedTuple):
     cost: float
     """In log probability."""
     token: int
-    change: Change
+    change: TagChange
 
 
-def is_empty(tagging: Tagging, change: Change) -> bool:
+def is_empty(tagging: Tagging, change: TagChange) -> bool:
     """Whether the change would leave no node at all."""
     if any(word.tag for word in change.values()):
         return False
@@ -123,7 +123,7 @@ class Tagger:
                     offers.append(Offer(cost, token, change))
         return offers
 
-    def _other_words(self, tagging: Tagging, token: int, room: float) -> Iterator[Change]:
+    def _other_words(self, tagging: Tagging, token: int, room: float) -> Iterator[TagChange]:
         old = tagging.words[token]
         for new in self._words(token, -room):
             if new.tag == old.tag and new.sense[:1] not in ("v", "p"):
@@ -133,7 +133,7 @@ class Tagger:
             if fits and new[1:] != old[1:]:
                 yield self._with_neighbours(tagging, token, new)
 
-    def _other_phrases(self, tagging: Tagging, token: int, room: float) -> Iterator[Change]:
+    def _other_phrases(self, tagging: Tagging, token: int, room: float) -> Iterator[TagChange]:
         old = tagging.phrases[token]
         for number, score in self._phrases[token]:
             if score < old.score - room:
@@ -175,7 +175,7 @@ class Tagger:
             best = max(best, highest)
         return found
 
-    def _with_neighbours(self, tagging: Tagging, token: int, new: TokenReading) -> Change:
+    def _with_neighbours(self, tagging: Tagging, token: int, new: TokenReading) -> TagChange:
         """A word takes the node of the particles and later words that are part of it."""
         change = {(False, token): new}
         before, after = (

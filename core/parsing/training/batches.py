@@ -11,7 +11,7 @@ from thetamap.core.parsing.builtin.inventory import Encoder, Inventory, numbered
 from thetamap.core.parsing.training.anchoring import AnchoredParse
 
 IGNORED = -100
-Arrays = dict[str, NDArray[np.int64]]
+BatchArrays = dict[str, NDArray[np.int64]]
 _PIECES = 440
 _INPUTS = {"pieces", "starts", "features", "candidates", "tokens", "symbols", "senses"}
 
@@ -45,7 +45,7 @@ class Batcher:
 
     def batch(
         self, examples: Sequence[AnchoredParse], chance: random.Random | None = None
-    ) -> Arrays:
+    ) -> BatchArrays:
         """With `chance`, some sentences are made to look as if typed in a hurry."""
         rows = [self._arrays(_as_typed(e, chance) if chance else e) for e in examples]
         return {
@@ -53,7 +53,7 @@ class Batcher:
             for name in rows[0]
         }
 
-    def _arrays(self, example: AnchoredParse) -> Arrays:
+    def _arrays(self, example: AnchoredParse) -> BatchArrays:
         encoder, nodes = self._encoder, example.analysis.nodes
         encoded = encoder.encode(example.tokens)
         size = len(example.tokens)

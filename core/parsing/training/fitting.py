@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from thetamap.core.parsing.builtin.inventory import LINKS, Inventory
 from thetamap.core.parsing.training.anchoring import AnchoredParse
-from thetamap.core.parsing.training.batches import IGNORED, Arrays, Batcher
+from thetamap.core.parsing.training.batches import IGNORED, BatchArrays, Batcher
 from thetamap.core.parsing.training.learner import MOMENTS, Learner
 from thetamap.core.parsing.training.network import EncoderLayer, ParserNetwork
 from thetamap.core.progress import Progress
@@ -24,7 +24,7 @@ _WARM_UP, _DECAY_SHARE, _SAVE_EVERY = 120, 0.75, 100
 _PRUNING = {100: 1344, 200: 1152, 300: 1024}
 
 
-def losses(network: ParserNetwork, arrays: Arrays) -> dict[str, tuple[Tensor, Tensor]]:
+def losses(network: ParserNetwork, arrays: BatchArrays) -> dict[str, tuple[Tensor, Tensor]]:
     """For each kind of decision, the scores and the right answers."""
     batch = {name: torch.from_numpy(array) for name, array in arrays.items()}
     tagger, linker = network.tagger, network.linker
@@ -77,7 +77,7 @@ class Trainer(Learner):
             if self.step % _SAVE_EVERY == 0 or self.step == steps:
                 self.save()
 
-    def _update(self, arrays: Arrays, pace: float) -> None:
+    def _update(self, arrays: BatchArrays, pace: float) -> None:
         total = torch.zeros(())
         for scores, answers in losses(self.network, arrays).values():
             flat = scores.flatten(0, -2)

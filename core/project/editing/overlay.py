@@ -11,7 +11,7 @@ from thetamap.core.project.editing.following import follow
 from thetamap.core.project.editing.wording import display_text
 from thetamap.core.records import Argument, Parse, Predicate, Sentence, Span, Status, replace
 
-Item = TypeVar("Item", Predicate, Argument)
+VerbOrArgument = TypeVar("VerbOrArgument", Predicate, Argument)
 
 ORPHAN = "kept from another reading, because a person decided on it"
 
@@ -104,7 +104,7 @@ def _edit_verbs(verbs: list[Predicate], edit: Edit, restore_in: Parse | None) ->
         verbs[at] = decided if same_class else replace(decided, successor=None)
 
 
-def _with_decision(item: Item, edit: Edit) -> Item:
+def _with_decision(item: VerbOrArgument, edit: Edit) -> VerbOrArgument:
     return item.with_label(edit.field, replace(item.label(edit.field), user=edit.value))
 
 

@@ -15,11 +15,13 @@ class Signature(NamedTuple):
     """In ISO 8601. Either is empty if it is not known."""
 
 
-Spot = tuple[int | None, int | None, str]
+SignedSpot = tuple[int | None, int | None, str]
 """The positions of a verb and of an argument in one reading, and an edit's field."""
 
 
-def signatures(sentence: Sentence, log: Iterable[Edit], reading: int = 0) -> dict[Spot, Signature]:
+def signatures(
+    sentence: Sentence, log: Iterable[Edit], reading: int = 0
+) -> dict[SignedSpot, Signature]:
     """For a sentence that has this log laid over it."""
     return {
         spot: Signature(edit.author, edit.time or "")
@@ -37,7 +39,7 @@ def signed(sentence: Sentence, made: Iterable[Edit], log: Iterable[Edit]) -> lis
     return [replace(each, **(signature or Signature())._asdict()) for each, signature in found]
 
 
-def spot_of(parse: Parse, edit: Edit) -> Spot | None:
+def spot_of(parse: Parse, edit: Edit) -> SignedSpot | None:
     """None if the reading lacks what the edit is about. Removed arguments count after the rest."""
     if edit.verb is None:
         return None, None, edit.field

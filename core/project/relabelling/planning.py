@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from thetamap.core.files import STDIN
-from thetamap.core.pipeline.labelling import TYPED
+from thetamap.core.pipeline.typed_text import TYPED
 from thetamap.core.project.editing.sameness import align
 from thetamap.core.project.relabelling.staging import Staged
 from thetamap.core.project.storage.history import earlier_name
-from thetamap.core.project.storage.sentences import Link
+from thetamap.core.project.storage.sentences import Listing
 from thetamap.core.project.storage.sql import Connection
 
 _NAMELESS = (TYPED, STDIN.name)
@@ -21,7 +21,7 @@ _COLUMNS = "number, identity, record, document, position, text"
 class Listed(NamedTuple):
     """A sentence as the project has it now."""
 
-    link: Link
+    link: Listing
     document: str
     position: int
     text: str
@@ -105,4 +105,4 @@ def _at_their_positions(
 
 def _listed(db: Connection, condition: str, *values: object) -> Iterable[Listed]:
     rows = db.execute(f"SELECT {_COLUMNS} FROM sentences WHERE {condition}", values).fetchall()
-    return [Listed(Link(*row[:3]), *row[3:]) for row in rows]
+    return [Listed(Listing(*row[:3]), *row[3:]) for row in rows]

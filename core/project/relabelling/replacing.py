@@ -18,10 +18,10 @@ from thetamap.core.project.editing.wording import display_text
 from thetamap.core.project.relabelling import planning
 from thetamap.core.project.relabelling.documents import Names
 from thetamap.core.project.relabelling.planning import Arrival, Listed
-from thetamap.core.project.relabelling.staging import Stage, staging
+from thetamap.core.project.relabelling.staging import StagedSentences, staging
 from thetamap.core.project.storage import analyses, history, log, meta, sentences, swaps
 from thetamap.core.project.storage.schema import pack
-from thetamap.core.project.storage.sentences import Link
+from thetamap.core.project.storage.sentences import Listing
 from thetamap.core.project.storage.sql import Connection, integers, scalar
 from thetamap.core.project.store import LARGE, Project
 from thetamap.core.project.teaching import model_of, model_value
@@ -68,7 +68,7 @@ def replace_sentences(
 
 
 class _Exchange:
-    def __init__(self, db: Connection, stage: Stage, settings: Settings | None) -> None:
+    def __init__(self, db: Connection, stage: StagedSentences, settings: Settings | None) -> None:
         self.outcome = Replacement(len(stage))
         self._db, self._stage, self._settings = db, stage, settings
         self._size = sentences.size(db)
@@ -132,7 +132,7 @@ class _Exchange:
         staying = ((number, 1, 0, 0) for number in range(self._size) if number not in self._left)
         coming = ((each[0], 0, *each[1:]) for each in sorted(self._coming, key=lambda c: c[0]))
         order = enumerate(merge(staying, coming, key=lambda each: each[:2]))
-        swap.coming = [Link(number, *each[2:]) for number, each in order if not each[1]]
+        swap.coming = [Listing(number, *each[2:]) for number, each in order if not each[1]]
         self.outcome.is_step = True
         step = log.begin_step(db, description, max(len(swap.leaving), len(swap.coming)))
         for identity, decided in self._decisions:
@@ -233,7 +233,7 @@ class _Exchange:
         self._swap.leaving.append(old.link.identity)
         self._left.add(old.link.number)
 
-    def _set(self, values: dict[meta.Key, str | int | None]) -> None:
+    def _set(self, values: dict[meta.MetaKey, str | int | None]) -> None:
         changed = (each for each in values.items() if each[1] != meta.get(self._db, each[0]))
         self._swap.values.update(changed)
 

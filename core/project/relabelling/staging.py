@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from thetamap.core.pipeline.labelling import TYPED
+from thetamap.core.pipeline.typed_text import TYPED
 from thetamap.core.project.editing.edits import decisions
 from thetamap.core.project.editing.wording import display_text
 from thetamap.core.project.storage.schema import pack, unpack
@@ -26,7 +26,7 @@ class Staged(NamedTuple):
     length: int
 
 
-class Stage:
+class StagedSentences:
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
         self.documents: dict[str, dict[int, Staged]] = {}
@@ -59,9 +59,9 @@ class Stage:
 
 
 @contextmanager
-def staging(sentences: Iterable[Sentence], project: Path) -> Iterator[Stage]:
+def staging(sentences: Iterable[Sentence], project: Path) -> Iterator[StagedSentences]:
     with tempfile.TemporaryFile(dir=project.parent) as file:
-        stage = Stage(file)
+        stage = StagedSentences(file)
         for sentence in sentences:
             try:
                 stage.add(sentence)

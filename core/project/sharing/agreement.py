@@ -63,6 +63,14 @@ class Agreement(NamedTuple):
     blind: tuple[bool | None, ...] = ()
     """For each annotator, whether they worked blind. None if their file does not say."""
 
+    def blindness(self, people: Sequence[str]) -> str:
+        said = {True: "on for", False: "off for", None: "not recorded for"}
+        groups: dict[str, list[str]] = {words: [] for words in said.values()}
+        for person, is_blind in zip(people, self.blind, strict=True):
+            groups[said[is_blind]].append(person)
+        parts = (f"{words} {', '.join(names)}" for words, names in groups.items() if names)
+        return f"Blind mode was {'; '.join(parts)}."
+
 
 def compare(annotators: Sequence[Annotator], progress: Progress = silent) -> Agreement:
     """Over every item that two or more have judged."""

@@ -1,6 +1,6 @@
 """Taking the annotators' projects back. What they agree on becomes ours, and the rest waits."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
@@ -17,7 +17,7 @@ from thetamap.core.project.sharing.comparing import adopted
 from thetamap.core.project.sharing.consensus import Panel, choice_of, is_left_out, joint, verbs_of
 from thetamap.core.project.sharing.matching import match
 from thetamap.core.project.storage import analyses, history, meta, sentences
-from thetamap.core.project.storage.analyses import Analysis, Stage, Tally
+from thetamap.core.project.storage.analyses import AnnotatorProgress, CollectedAnalysis, Stage
 from thetamap.core.project.storage.sql import Connection, ProjectError
 from thetamap.core.project.store import LARGE, Project
 from thetamap.core.records import Sentence, replace
@@ -34,20 +34,22 @@ class Collection(NamedTuple):
 class _Return(NamedTuple):
     """One sentence of one annotator's project."""
 
-    analysis: Analysis | None
+    analysis: CollectedAnalysis | None
     stage: Stage
+    revision: int
+    """Of the file. It grows with each of its edits."""
 
 
 def collect(
     project: Project, paths: Iterable[str | PathLike[str]], progress: Progress = silent
 ) -> Collection:
-    """As one step. A person's work on a sentence takes the place of what they gave before."""
+    """As one step. A person's work on a sentence takes the place of their older work on it."""
     project.database.check_writable()
     layout, problems = project.layout, list[str]()
     returns: dict[int, dict[str, _Return]] = defaultdict(dict)
     for path in dict.fromkeys(Path(each).resolve() for each in paths):
         for number, name, each in _read(project, path, problems, progress):
-            if returns[number].setdefault(name, each) != each:
+            if returns[number].setdefault(name, each)[:2] != each[:2]:
                 raise InputError(f"another of these files has other work of {name}'s", path)
     with project.database.writing(len(returns) > LARGE) as db:
         if meta.get(db, "layout") != layout:
@@ -56,17 +58,17 @@ def collect(
     return Collection(changed, problems)
 
 
-def tallies(project: Project) -> list[Tally]:
+def tallies(project: Project) -> list[AnnotatorProgress]:
     """Each person's progress when their work was last collected."""
     with project.database.reading() as db:
         return analyses.tallies(db)
 
 
-def analyses_of(project: Project, number: int) -> list[Analysis]:
+def analyses_of(project: Project, number: int) -> list[CollectedAnalysis]:
     """Of all who have the sentence. Whoever has not begun it has an empty one."""
     with project.database.reading() as db:
         found = analyses.of_sentence(db, sentences.link_of(db, number).identity)
-    return [each or Analysis(name, Sentence(""), []) for name, each in found.items()]
+    return [each or CollectedAnalysis(name, Sentence(""), []) for name, each in found.items()]
 
 
 def shared_work(project: Project) -> list[Work]:
@@ -95,6 +97,8 @@ def _read(
         raise InputError("this is the project that collects", path)
     with Project.open(path, read_only=True) as theirs:
         name, work = theirs.annotator or path.stem, colleagues.work_in(theirs, progress)
+        with theirs.database.reading() as db:
+            revision = meta.get(db, "revision")
         idle = {
             (document, position)
             for document, position, status in _statuses(theirs)
@@ -104,18 +108,19 @@ def _read(
     if not numbers:
         raise InputError("none of its sentences is in this project", path)
     found = {
-        number: _Return(None, "finished" if a in idle else "new") for a, number in numbers.items()
+        number: _Return(None, "finished" if a in idle else "new", revision)
+        for a, number in numbers.items()
     }
     for sentence, made in work.decided:
         if (number := numbers.get((sentence.document, sentence.position))) is None:
             problems.append(f"{name}: sentence {sentence.id} is not in this project")
             continue
         signed = [replace(each, author=each.author or name) for each in made]
-        analysis = Analysis(
+        analysis = CollectedAnalysis(
             name, replace(sentence, parses=sentence.parses[:1]), signed, bool(work.is_blind)
         )
         is_done = is_left_out(analysis) or all(v.status in VERDICTS for v in verbs_of(sentence))
-        found[number] = _Return(analysis, "finished" if is_done else "begun")
+        found[number] = _Return(analysis, "finished" if is_done else "begun", revision)
     return ((number, name, each) for number, each in found.items())
 
 
@@ -129,11 +134,15 @@ def _take(
 ) -> int:
     news: list[tuple[int, str, _Return]] = []
     made: list[Edit] = []
-    changed = 0
+    changed, outdated = 0, Counter[str]()
     for done, (number, returned) in enumerate(returns.items()):
         progress("Collecting", done, len(returns))
         identity = sentences.link_of(db, number).identity
         before = analyses.of_sentence(db, identity)
+        for name, each in list(returned.items()):
+            is_older = each.revision < analyses.revision_of(db, identity, name)
+            if is_older and returned.pop(name).analysis != before[name]:
+                outdated[name] += 1
         now = before | {name: each.analysis for name, each in returned.items()}
         news += [
             (identity, name, each)
@@ -145,18 +154,23 @@ def _take(
             given = [each for _, each in sorted(now.items()) if each]
             ours, logged = sentences.stored(db, number), sentences.logged(db, number)
             made += _updates(ours, logged, given, problems)
+    for name, count in outdated.items():
+        kept = f"their newer work on {counted(count, 'sentence')} is kept"
+        problems.append(f"{name}: this file is older than one collected before, so {kept}")
     if news:
         people = counted(len({name for _, name, _ in news}), "annotator")
         step = Step(f"Collect from {people}", tuple(made))
         history.push(db, step, meta.get(db, "layout"), progress)
         for identity, name, each in news:
-            analyses.put(db, meta.get(db, "head"), identity, name, each.stage, each.analysis)
+            analyses.put(
+                db, meta.get(db, "head"), identity, name, each.stage, each.revision, each.analysis
+            )
         meta.put(db, "added", 1)
     return changed
 
 
 def _updates(
-    ours: Sentence, logged: list[Edit], given: Sequence[Analysis], problems: list[str]
+    ours: Sentence, logged: list[Edit], given: Sequence[CollectedAnalysis], problems: list[str]
 ) -> Iterator[Edit]:
     """Put what is now agreed in the place of what was. Our own decisions always stand."""
     standing = {at: e for at, e in in_force(logged, ours.text).items() if e.is_decision}
@@ -187,7 +201,9 @@ def _updates(
             problems.append(f"{where}: {name} has edits on words that it no longer has")
 
 
-def _agreed(ours: Sentence, fixed: list[Edit], given: Sequence[Analysis]) -> Iterator[Edit]:
+def _agreed(
+    ours: Sentence, fixed: list[Edit], given: Sequence[CollectedAnalysis]
+) -> Iterator[Edit]:
     if given and all(map(is_left_out, given)):
         out = (adopted(e, ours) for each in given for e in each.edits if e.field == "sentence")
         yield joint(list(filter(None, out)))

@@ -19,11 +19,11 @@ from thetamap.core.project.sharing.judgements import (
     Item,
     Judgements,
 )
-from thetamap.core.project.storage.analyses import Analysis
+from thetamap.core.project.storage.analyses import CollectedAnalysis
 from thetamap.core.records import Predicate, Sentence, replace
 
 
-def is_left_out(analysis: Analysis) -> bool:
+def is_left_out(analysis: CollectedAnalysis) -> bool:
     return any(each.field == "sentence" for each in analysis.edits)
 
 
@@ -37,7 +37,7 @@ def joint(made: Sequence[Edit]) -> Edit:
     return replace(made[0], author=authors, time=max(each.time or "" for each in made))
 
 
-def choice_of(analysis: Analysis, ours: Sentence) -> Edit | None:
+def choice_of(analysis: CollectedAnalysis, ours: Sentence) -> Edit | None:
     """Chooses their reading, and brings none of their labels with it."""
     theirs = analysis.sentence
     if not theirs.parses:
@@ -51,7 +51,7 @@ def choice_of(analysis: Analysis, ours: Sentence) -> Edit | None:
 class Panel:
     """Keys and offsets are those of our wording. Whoever left the sentence out has no say."""
 
-    def __init__(self, ours: Sentence, analyses: Sequence[Analysis]) -> None:
+    def __init__(self, ours: Sentence, analyses: Sequence[CollectedAnalysis]) -> None:
         self.analyses = [each for each in analyses if not is_left_out(each)]
         self.people = [Judgements(each.sentence, ours.text) for each in self.analyses]
         self.items = list(dict.fromkeys(item for each in self.people for item in each.given))

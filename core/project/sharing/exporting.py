@@ -65,9 +65,9 @@ def export(
     return create(sentences, path, values, origin=project)
 
 
-def inherited(db: Connection) -> dict[meta.Key, str | int | None]:
+def inherited(db: Connection) -> dict[meta.MetaKey, str | int | None]:
     """What a project passes on to those that are made from it."""
-    kept: tuple[meta.Key, ...] = "model", "guidelines", "blind"
+    kept: tuple[meta.MetaKey, ...] = "model", "guidelines", "blind"
     return {**{key: meta.get(db, key) for key in kept}, "added": None}
 
 

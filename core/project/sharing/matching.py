@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from thetamap.core.pipeline.labelling import TYPED
+from thetamap.core.pipeline.typed_text import TYPED
 from thetamap.core.project.editing.sameness import Version, align
 from thetamap.core.project.editing.wording import fold
 from thetamap.core.project.storage import addresses

@@ -78,7 +78,7 @@ def normalised(field: str, text: str, language: Language) -> str:
 
 def _scan(
     path: Path, progress: Progress
-) -> tuple[dict[str, dict[int, str]], list[tuple[int, table.Row]]]:
+) -> tuple[dict[str, dict[int, str]], list[tuple[int, table.NamedCells]]]:
     """The table's version of each document, and the rows that have anything of a person's."""
     texts: dict[str, dict[int, str]] = defaultdict(dict)
     rows, source_columns = [], [f"{layer.name}_source" for layer in all_layers()]
@@ -95,7 +95,7 @@ def _scan(
 
 
 def _proposals(
-    sentence: Sentence, row: table.Row, is_pristine: bool, where: str, problems: list[str]
+    sentence: Sentence, row: table.NamedCells, is_pristine: bool, where: str, problems: list[str]
 ) -> Iterator[Proposal]:
     verb, argument = _items(sentence, row)
     before = table.as_exported(row)
@@ -126,7 +126,7 @@ def _proposals(
             yield Proposal(edit, seen, value != old, {} if accepts else None)
 
 
-def _check_was_shown(row: table.Row, field: str, label: Label, is_pristine: bool) -> None:
+def _check_was_shown(row: table.NamedCells, field: str, label: Label, is_pristine: bool) -> None:
     """Without the column “exported”, a cell that differs may be only an older suggestion."""
     name = f"{field}_probability"
     now = label_cells(field, label)
@@ -138,7 +138,7 @@ def _check_was_shown(row: table.Row, field: str, label: Label, is_pristine: bool
         )
 
 
-def _items(sentence: Sentence, row: table.Row) -> tuple[Predicate, Argument | None]:
+def _items(sentence: Sentence, row: table.NamedCells) -> tuple[Predicate, Argument | None]:
     key = table.key_of(row)
     text = row.get("text") or sentence.text
     # A spreadsheet may have trimmed or squeezed the spaces, and the offsets count ours.

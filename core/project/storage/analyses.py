@@ -17,7 +17,7 @@ _LATEST = f"""SELECT max(id) AS id, identity, annotator, stage,
 _decode = msgspec.msgpack.Decoder(list[Edit]).decode
 
 
-class Analysis(NamedTuple):
+class CollectedAnalysis(NamedTuple):
     """One person's version of one sentence, in their own wording."""
 
     annotator: str
@@ -26,7 +26,7 @@ class Analysis(NamedTuple):
     is_blind: bool = False
 
 
-class Tally(NamedTuple):
+class AnnotatorProgress(NamedTuple):
     """How far one person has got, in sentences."""
 
     annotator: str
@@ -36,22 +36,36 @@ class Tally(NamedTuple):
 
 
 def put(
-    db: Connection, step: int, identity: int, annotator: str, stage: Stage, work: Analysis | None
+    db: Connection,
+    step: int,
+    identity: int,
+    annotator: str,
+    stage: Stage,
+    revision: int,
+    work: CollectedAnalysis | None,
 ) -> None:
+    """`revision` is that of the annotator's file."""
     content = work and (work.is_blind, pack(work.sentence), msgspec.msgpack.encode(work.edits))
-    sql = "INSERT INTO analyses VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
-    db.execute(sql, (step, identity, annotator, stage, *(content or [None] * 3)))
+    sql = "INSERT INTO analyses VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)"
+    db.execute(sql, (step, identity, annotator, stage, revision, *(content or [None] * 3)))
 
 
-def of_sentence(db: Connection, identity: int) -> dict[str, Analysis | None]:
+def of_sentence(db: Connection, identity: int) -> dict[str, CollectedAnalysis | None]:
     """By annotator, in order. None if they have the sentence, and have decided nothing in it."""
     sql = f"""SELECT max(id), annotator, record, edits, blind
         FROM analyses INDEXED BY analyses_by_sentence
         WHERE identity = ? AND {_IN_FORCE} GROUP BY annotator ORDER BY annotator"""
     return {
-        name: Analysis(name, unpack(record), _decode(edits), bool(blind)) if record else None
+        name: CollectedAnalysis(name, unpack(record), _decode(edits), bool(blind))
+        if record
+        else None
         for _, name, record, edits, blind in db.execute(sql, (identity,))
     }
+
+
+def revision_of(db: Connection, identity: int, annotator: str) -> int:
+    sql = f"SELECT max(revision) FROM analyses WHERE identity = ? AND annotator = ? AND {_IN_FORCE}"
+    return int(scalar(db, sql, identity, annotator) or 0)
 
 
 def has_decisions(db: Connection, identity: int) -> bool:
@@ -59,10 +73,10 @@ def has_decisions(db: Connection, identity: int) -> bool:
     return bool(scalar(db, sql, identity))
 
 
-def tallies(db: Connection) -> list[Tally]:
+def tallies(db: Connection) -> list[AnnotatorProgress]:
     sql = f"""SELECT annotator, count(*), sum(stage = 'begun'), sum(stage = 'finished')
         FROM ({_LATEST}) GROUP BY annotator ORDER BY annotator"""
-    return [Tally(*row) for row in db.execute(sql)]
+    return [AnnotatorProgress(*row) for row in db.execute(sql)]
 
 
 def shared(db: Connection) -> list[tuple[int, int, str]]:

@@ -31,7 +31,7 @@ def push(db: Connection, step: Step, layout: int, progress: Progress) -> list[in
     return _rebuild(db, step_id, progress)
 
 
-def set_value(db: Connection, description: str, key: meta.Key, value: str) -> None:
+def set_value(db: Connection, description: str, key: meta.MetaKey, value: str) -> None:
     """Change one of the project's own values, as a step."""
     step = log.begin_step(db, description, 0)
     swaps.keep(db, step, swaps.apply(db, swaps.Swap([], [], values={key: value}), silent))

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from thetamap.core.project.storage.sql import Connection, scalar
 
-Key = Literal[
+MetaKey = Literal[
     "id",  # Random, and the same in every copy.
     "title",  # Of work that has no file name yet.
     "source",  # The corpus that such work was opened from.
@@ -26,15 +26,15 @@ Key = Literal[
 ]
 
 
-def get(db: Connection, key: Key) -> Any:
+def get(db: Connection, key: MetaKey) -> Any:
     return scalar(db, "SELECT value FROM meta WHERE key = ?", key)
 
 
-def put(db: Connection, key: Key, value: str | int | None) -> None:
+def put(db: Connection, key: MetaKey, value: str | int | None) -> None:
     db.execute("REPLACE INTO meta VALUES (?, ?)", (key, value))
 
 
-def advance(db: Connection, key: Key) -> int:
+def advance(db: Connection, key: MetaKey) -> int:
     """A greater value, taken from the clock so that two copies of a project never share one."""
     value = max(int(get(db, key) or 0) + 1, time.time_ns())
     put(db, key, value)

@@ -45,7 +45,7 @@ CREATE TABLE imported (digest TEXT PRIMARY KEY, step INTEGER) WITHOUT ROWID;
 _CAMPAIGNS = """
 CREATE TABLE analyses (
     id INTEGER PRIMARY KEY AUTOINCREMENT, step INTEGER, identity INTEGER, annotator TEXT,
-    stage TEXT, blind INTEGER, record BLOB, edits BLOB
+    stage TEXT, revision INTEGER, blind INTEGER, record BLOB, edits BLOB
 );
 CREATE INDEX analyses_by_step ON analyses (step);
 CREATE INDEX analyses_by_sentence ON analyses (identity);

@@ -11,7 +11,7 @@ VERSION = 2
 MAX_RECORD = 200_000_000
 
 TABLES = """
--- The keys are those of `meta.Key`.
+-- The keys are those of `meta.MetaKey`.
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 INSERT INTO meta VALUES ('head', 0), ('revision', 0), ('layout', 0), ('id', hex(randomblob(16)));
 
@@ -47,7 +47,7 @@ CREATE TABLE imported (digest TEXT PRIMARY KEY, step INTEGER) WITHOUT ROWID;
 -- A person's last row in force counts.
 CREATE TABLE analyses (
     id INTEGER PRIMARY KEY AUTOINCREMENT, step INTEGER, identity INTEGER, annotator TEXT,
-    stage TEXT, blind INTEGER, record BLOB, edits BLOB
+    stage TEXT, revision INTEGER, blind INTEGER, record BLOB, edits BLOB
 );
 CREATE INDEX analyses_by_step ON analyses (step);
 CREATE INDEX analyses_by_sentence ON analyses (identity);

@@ -5,7 +5,7 @@ from itertools import count
 from typing import NamedTuple
 
 from thetamap.core.pipeline.engine import labeller_class
-from thetamap.core.pipeline.labelling import TYPED
+from thetamap.core.pipeline.typed_text import TYPED
 from thetamap.core.project.editing.edits import Edit, decisions
 from thetamap.core.project.editing.overlay import lay_over
 from thetamap.core.project.editing.veiling import veiled
@@ -16,7 +16,7 @@ from thetamap.core.project.storage.sql import Connection, scalar
 from thetamap.core.records import Sentence, replace
 
 
-class Link(NamedTuple):
+class Listing(NamedTuple):
     """What ties a place in the list to a sentence's edits and to its record."""
 
     number: int
@@ -52,11 +52,11 @@ def number_of(db: Connection, document: str, position: int) -> int | None:
     return number
 
 
-def link_of(db: Connection, number: int) -> Link:
+def link_of(db: Connection, number: int) -> Listing:
     sql = "SELECT number, identity, record FROM sentences WHERE number = ?"
     if not (rows := db.execute(sql, (number,)).fetchall()):
         raise IndexError(f"the project has no sentence {number}")
-    return Link(*rows[0])
+    return Listing(*rows[0])
 
 
 def record(db: Connection, record_id: int, column: str = "stored") -> Sentence:
@@ -96,19 +96,19 @@ def add_record(db: Connection, blob: bytes) -> int:
     return db.execute("INSERT INTO records VALUES (NULL, ?, NULL)", (blob,)).lastrowid or 0
 
 
-def append(db: Connection, packed: Packed) -> Link:
+def append(db: Connection, packed: Packed) -> Listing:
     """At the end. It never takes the place of a sentence that is here already."""
     if (sentence := at_free_address(db, packed.sentence)) is not packed.sentence:
         packed = Packed.of(sentence)
     record_id = add_record(db, packed.blob)
-    link = Link(size(db), record_id, record_id)
+    link = Listing(size(db), record_id, record_id)
     if packed.decisions:
         log.add(db, 0, link.identity, packed.decisions)
     enter(db, link, packed.entry, bool(packed.decisions))
     return link
 
 
-def enter(db: Connection, link: Link, entry: index.Entry, is_edited: bool) -> None:
+def enter(db: Connection, link: Listing, entry: index.Entry, is_edited: bool) -> None:
     """List a stored record under a number that is free."""
     db.execute("INSERT INTO sentences VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (*link, *entry.summary))
     index.insert(db, link.number, entry)
@@ -118,7 +118,7 @@ def enter(db: Connection, link: Link, entry: index.Entry, is_edited: bool) -> No
         _mark_stale(db, link.number, False)
 
 
-def withdraw(db: Connection, link: Link) -> None:
+def withdraw(db: Connection, link: Listing) -> None:
     """The inverse of `enter`. The record and the edits stay in the file."""
     if taught := _taught(db, link.number):
         teach(db, taught)

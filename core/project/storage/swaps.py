@@ -12,18 +12,18 @@ from thetamap.core.progress import Progress
 from thetamap.core.project.places import SENTENCE_SHIFT
 from thetamap.core.project.storage import index, meta, sentences
 from thetamap.core.project.storage.schema import pack
-from thetamap.core.project.storage.sentences import Link
+from thetamap.core.project.storage.sentences import Listing
 from thetamap.core.project.storage.sql import Connection, integers, scalar
 
 
 class Swap(msgspec.Struct):
     leaving: list[int]
     """Identities."""
-    coming: list[Link]
+    coming: list[Listing]
     """With their numbers to be. The sentences that stay fill the other places, in their order."""
     owners: dict[int, int] = {}
     """The edits that pass to another sentence: its identity, by the edit's id."""
-    values: dict[meta.Key, str | int | None] = {}
+    values: dict[meta.MetaKey, str | int | None] = {}
 
 
 def keep(db: Connection, step: int, swap: Swap) -> None:
@@ -41,7 +41,7 @@ def apply(db: Connection, swap: Swap, progress: Progress) -> Swap:
     left = sorted(row for each in swap.leaving for row in db.execute(sql, (each,)).fetchall())
     back = Swap(
         [link.identity for link in swap.coming],
-        [Link(*row[:3]) for row in left],
+        [Listing(*row[:3]) for row in left],
         {at: scalar(db, "SELECT identity FROM edits WHERE id = ?", at) for at in swap.owners},
         {key: meta.get(db, key) for key in swap.values},
     )
@@ -70,7 +70,7 @@ def apply(db: Connection, swap: Swap, progress: Progress) -> Swap:
     return back
 
 
-def _enter(db: Connection, link: Link, is_edited: bool) -> None:
+def _enter(db: Connection, link: Listing, is_edited: bool) -> None:
     stored = sentences.record(db, link.record)
     # A sentence that was added since the step may have taken the address.
     if (sentence := sentences.at_free_address(db, stored)) is not stored:
@@ -78,7 +78,7 @@ def _enter(db: Connection, link: Link, is_edited: bool) -> None:
     sentences.enter(db, link, index.entry(sentence), is_edited)
 
 
-def _make_room(db: Connection, size: int, left: list[Link], coming: list[Link]) -> bool:
+def _make_room(db: Connection, size: int, left: list[Listing], coming: list[Listing]) -> bool:
     """Renumber the sentences that stay. Whether any sentence has another number than it had."""
     before, after = ({link.number: link.identity for link in each} for each in (left, coming))
     if before.keys() != after.keys():

@@ -14,7 +14,7 @@ from thetamap.gui.widgets import theme
 from thetamap.gui.widgets.runs import Run
 
 
-class Mark(NamedTuple):
+class MarkedPhrase(NamedTuple):
     span: Span | None
     tag: tuple[Run, ...]
     colour: str
@@ -27,14 +27,14 @@ class Mark(NamedTuple):
         return sum(run.width for run in self.tag)
 
 
-class Row(NamedTuple):
+class AnalysisRow(NamedTuple):
     annotator: str
     time: str
     comment: str
-    marks: list[Mark]
+    marks: list[MarkedPhrase]
 
 
-def rows(panel: Panel, passage: Passage, key: str) -> Iterator[Row]:
+def rows(panel: Panel, passage: Passage, key: str) -> Iterator[AnalysisRow]:
     everything = panel.all_said(key)
     for who, analysis in enumerate(panel.analyses):
         said = panel.said(who, key)
@@ -46,12 +46,12 @@ def rows(panel: Panel, passage: Passage, key: str) -> Iterator[Row]:
             found += marks
         time = max((each.time or "" for each in said), default="")
         comment = next((each.value or "" for each in said if each.field == "comment"), "")
-        yield Row(analysis.annotator, time, comment, list(filter(None, found)))
+        yield AnalysisRow(analysis.annotator, time, comment, list(filter(None, found)))
 
 
 def _mark(
     panel: Panel, who: int, passage: Passage, edit: Edit, is_verb: bool = False
-) -> Mark | None:
+) -> MarkedPhrase | None:
     thing, value = edit.verb if is_verb else edit.argument, panel.people[who].value
     assert thing
     whether = Item(
@@ -60,9 +60,9 @@ def _mark(
     span, is_disputed = passage.span_of(thing), whether in panel.disputed
     if value(whether) == NO and (is_disputed or is_verb):
         text = "not a predicate" if is_verb else "no argument"
-        return Mark(span, (Run(text, "small", highlighted=is_disputed),), "", is_disputed)
+        return MarkedPhrase(span, (Run(text, "small", highlighted=is_disputed),), "", is_disputed)
     if value(whether) is None and is_verb:
-        return Mark(span, (Run("not judged", "small", "muted"),), "", False)
+        return MarkedPhrase(span, (Run("not judged", "small", "muted"),), "", False)
     if value(whether) != YES:
         return None
     owner: Owner = "verb" if is_verb else "argument"
@@ -75,4 +75,4 @@ def _mark(
             text = given or f"no {layer.title}"
             tag += [Run("  ", "tag"), Run(text, "tag", colour, highlighted=item in panel.disputed)]
     differs = is_disputed or whether._replace(layer=SPAN) in panel.disputed
-    return Mark(span, tuple(tag[1:]), colour, differs)
+    return MarkedPhrase(span, tuple(tag[1:]), colour, differs)

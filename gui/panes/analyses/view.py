@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
-from thetamap.gui.panes.analyses.rows import Row
+from thetamap.gui.panes.analyses.rows import AnalysisRow
 from thetamap.gui.panes.words import TextLayout, paint_phrase, paint_words
 from thetamap.gui.state.passage import Passage
 from thetamap.gui.widgets import runs, theme
@@ -18,7 +18,7 @@ _GAP = 5
 
 
 class _Band(NamedTuple):
-    row: Row
+    row: AnalysisRow
     top: float
     height: float
 
@@ -29,7 +29,7 @@ class AnalysesView(QAbstractScrollArea):
 
     def __init__(self) -> None:
         super().__init__()
-        self.rows: Sequence[Row] = ()
+        self.rows: Sequence[AnalysisRow] = ()
         self.hint = ""
         self._passage: Passage | None = None
         self._text: TextLayout | None = None
@@ -40,7 +40,7 @@ class AnalysesView(QAbstractScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.verticalScrollBar().setSingleStep(theme.line_height())
 
-    def show_rows(self, passage: Passage | None, rows: Sequence[Row]) -> None:
+    def show_rows(self, passage: Passage | None, rows: Sequence[AnalysisRow]) -> None:
         self._passage, self.rows = passage, rows
         self.setAccessibleDescription("\n".join(self.texts()))
         self._lay_out()
@@ -121,7 +121,7 @@ class AnalysesView(QAbstractScrollArea):
             runs.paint(painter, [muted(f"“{comment}”", "small")], area)
 
 
-def _paint_marks(painter: QPainter, text: TextLayout, row: Row) -> None:
+def _paint_marks(painter: QPainter, text: TextLayout, row: AnalysisRow) -> None:
     taken: list[QRectF] = []
     for mark in sorted(row.marks, key=lambda e: e.span[1] - e.span[0] if e.span else 0):
         if not (boxes := text.boxes(mark.span)):

@@ -6,7 +6,7 @@ import thetamap.core as thetamap
 from thetamap.core.diagrams.saving import save, with_plain_names
 from thetamap.core.learning.bayes.network import Network
 from thetamap.core.pipeline.engine import Engine
-from thetamap.core.pipeline.labelling import typed
+from thetamap.core.pipeline.typed_text import typed
 
 TEXT = """Ada broke the vase with a hammer. The guests stayed in a hotel. They gave her a book.
 Prices rose to ten dollars yesterday. She began to sing. He zorbled the file."""

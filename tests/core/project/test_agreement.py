@@ -75,7 +75,7 @@ def test_spans_and_readings_are_compared_by_their_words(open_project, edit):
 def test_the_command_takes_exports(command, three, tmp_path, suffix):
     exporting.export(three[0], path := tmp_path / f"ana{suffix}", [Place(0)])
     outcome = command("agreement", path, three[1].path, three[2].path)
-    assert outcome.status == 0
+    assert (outcome.status, "Blind mode was off for" in outcome.output) == (0, True)
     assert "Patient Theme Patient" in " ".join(outcome.output.split())
 
 

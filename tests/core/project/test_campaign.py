@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -188,6 +190,16 @@ def test_files_that_are_no_annotators_are_refused(team, open_project, sentences,
         with pytest.raises(InputError):
             collecting.collect(lead, [ana.path, path])
     assert lead.undo_text is None
+
+
+def test_an_older_copy_does_not_replace_newer_work(team, edit, verb, tmp_path):
+    lead, ana, _ = team
+    edit(ana, "set_label", (0, 0, 1), "role", "Theme")
+    older = shutil.copy(ana.path, tmp_path / "older.thetamap")
+    edit(ana, "set_label", (0, 0, 1), "role", "Result")
+    collect(lead, ana)
+    (problem,) = collecting.collect(lead, [older]).problems
+    assert ("older" in problem, verb(lead, 0).arguments[1].role.user) == (True, "Result")
 
 
 def suggestions(project):
