@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 import time
-from functools import partialmethod
+from functools import partial, partialmethod
 from pathlib import Path
 
 import pytest
@@ -53,7 +53,13 @@ def test_ctrl_c_leaves_no_file_and_no_process(corpus, tmp_path, jobs):
     import psutil
 
     words = ["label", *[corpus] * 200, "-o", tmp_path / "out.jsonl", "--jobs", jobs]
-    running = psutil.Popen([*MAIN, *words], stderr=subprocess.PIPE, start_new_session=True)
+    running = psutil.Popen(
+        [*MAIN, *words],
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        # A test run started in the background would pass on its deafness to Ctrl+C.
+        preexec_fn=partial(signal.signal, signal.SIGINT, signal.SIG_DFL),
+    )
     while running.poll() is None and not any(each.stat().st_size for each in tmp_path.iterdir()):
         time.sleep(0.05)
     children = running.children(recursive=True)
