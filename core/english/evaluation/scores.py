@@ -98,7 +98,7 @@ def reliability(judgements: Sequence[ScoredLabel]) -> list[tuple[int, float, flo
 
 def calibration_error(judgements: Sequence[ScoredLabel]) -> float | None:
     """
-    >>> calibration_error([Judgement("go", "a", "a", 0.75), Judgement("go", "a", "b", 0.75)])
+    >>> calibration_error([ScoredLabel("go", "a", "a", 0.75), ScoredLabel("go", "a", "b", 0.75)])
     0.25
     """
     gaps = sum(count * abs(chance - share) for count, chance, share in reliability(judgements))

@@ -72,20 +72,25 @@ class Corpora:
             "verbnet": lexicon_examples.verbnet_examples(
                 self.data.find("verbnet-3.4*"), classes.load()
             ),
-            "pmb": map(self._with_keys, everyday.values()),
+            "pmb": map(self._for_training, everyday.values()),
         }
         return {name: list(held_out.removed_from(each)) for name, each in found.items()}
 
     def _find(self, name: str) -> Path:
         return self.data.find(f"beyond-news/{name}*")
 
-    def _with_keys(self, sentence: AnnotatedText) -> AnnotatedText:
+    def _for_training(self, sentence: AnnotatedText) -> AnnotatedText:
         def key(verb: AnnotatedVerb) -> str | None:
             keys = list(sources.verb_senses(self.wordnet, verb.lemma))
             number = int((verb.sense or "00")[-2:])
             return keys[number - 1] if 0 < number <= len(keys) else None
 
-        return replace(sentence, verbs=tuple(replace(v, sense=key(v)) for v in sentence.verbs))
+        verbs = (
+            # The bank's Time is mostly the tense, whose word is the verb itself or an auxiliary.
+            replace(v, sense=key(v), fillers=tuple(f for f in v.fillers or () if f.role != "Time"))
+            for v in sentence.verbs
+        )
+        return replace(sentence, verbs=tuple(verbs))
 
 
 def _merged(clauses: AnnotatedText, columns: AnnotatedText | None) -> AnnotatedText:
