@@ -26,6 +26,12 @@ _GIVEAWAYS: dict[Language, frozenset[str]] = {
     "es": frozenset(["el", "los", "las", "y", "por", "con", "su"]),
     "ca": frozenset(["els", "amb", "dels", "és", "als", "pel", "les", "va", "el"]),
 }
+_ENGLISH_GRAMMAR_WORDS = """about after again against all also although always another any anyone
+    anything because before between both but could each every everyone everything for from had her
+    herself him himself how if into its itself my myself never not nothing off onto other our
+    should since some someone something than their them themselves there these this those through
+    to too under until upon very we what when where whether which whom whose without would your"""
+"""WordNet lacks these."""
 _ENGLISH_KIN = ("en", "pcm", "sco")
 _NAMES = """ar Arabic bg Bulgarian cs Czech cy Welsh da Danish de German el Greek eo Esperanto
     et Estonian eu Basque fa Persian fi Finnish fr French ga Irish gl Galician he Hebrew hi Hindi
@@ -100,8 +106,8 @@ def _given_away(words: list[str]) -> Language | None:
 def _are_english(words: list[str]) -> bool:
     from thetamap.core.lexicon import wordnet
 
-    knows = wordnet.load().knows
-    return sum(each in _GIVEAWAYS["en"] or knows(each) for each in words) >= 0.8 * len(words)
+    knows, common = wordnet.load().knows, _GIVEAWAYS["en"].union(_ENGLISH_GRAMMAR_WORDS.split())
+    return sum(each in common or knows(each) for each in words) >= 0.8 * len(words)
 
 
 @cache
