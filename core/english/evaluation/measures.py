@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from thetamap.core.english.evaluation.scores import ScoredLabel
 from thetamap.core.english.slots.alignment import is_numbered
-from thetamap.core.formats.corpora.annotated import AnnotatedText, AnnotatedVerb, Filler
+from thetamap.core.formats.corpora.annotated import AnnotatedFiller, AnnotatedText, AnnotatedVerb
 from thetamap.core.lexicon import classes, propbank
 from thetamap.core.lexicon.classes import name_of
 from thetamap.core.measures import Tally, percent
@@ -143,7 +143,7 @@ def _judged(verb: AnnotatedVerb, allowed: set[str], label: Label) -> ScoredLabel
     return ScoredLabel(verb.lemma, gold, label.model or "none", chance)
 
 
-def _is_exact(text: str, argument: Argument, filler: Filler) -> bool:
+def _is_exact(text: str, argument: Argument, filler: AnnotatedFiller) -> bool:
     """An argument has one span, so of a discontinuous phrase it can match one part."""
     spans = [_trimmed(text, span) for span in filler.spans]
     return argument.span is not None and _trimmed(text, argument.span) in spans

@@ -17,7 +17,7 @@ from thetamap.core.measures import Tally
 from thetamap.core.progress import Progress, silent
 from thetamap.core.records import Argument, Label
 
-Column = dict[str, Measures]
+ReaderScores = dict[str, Measures]
 """One labeller's measures, by corpus."""
 _Score = tuple[int, float | None]
 """The number of items, and the percentage."""
@@ -56,8 +56,8 @@ CALIBRATION = [
 ]
 
 
-class Evaluation(NamedTuple):
-    columns: dict[str, Column]
+class ReaderEvaluation(NamedTuple):
+    columns: dict[str, ReaderScores]
     sentences_a_second: float
     """On WSJ 20."""
 
@@ -86,11 +86,13 @@ class Evaluation(NamedTuple):
         ]
 
 
-def evaluate(corpora: Corpora, path: Path | None = None, progress: Progress = silent) -> Evaluation:
+def evaluate(
+    corpora: Corpora, path: Path | None = None, progress: Progress = silent
+) -> ReaderEvaluation:
     reader = Reader(path)
     progress("Reading the corpora", 0, None)
     baseline = Baseline([*corpora.ewt("train"), *corpora.semcor(False), *corpora.pmb("train")])
-    columns: dict[str, Column] = {"Plain text": {}, "Verbs given": {}, "Baseline": {}}
+    columns: dict[str, ReaderScores] = {"Plain text": {}, "Verbs given": {}, "Baseline": {}}
     for name, corpus in corpora.development().items():
         texts = [each.text for each in corpus]
         start = time.perf_counter()
@@ -103,7 +105,7 @@ def evaluate(corpora: Corpora, path: Path | None = None, progress: Progress = si
         )
         for column, own in zip(columns.values(), claims, strict=True):
             column[name] = measure(corpus, own)
-    return Evaluation(columns, speed)
+    return ReaderEvaluation(columns, speed)
 
 
 def annotated_verbs(corpus: Sequence[AnnotatedText]) -> list[list[Given]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from thetamap.core.english.reader.evidence import Phrase
+from thetamap.core.english.reader.evidence import ArgumentPhrase
 from thetamap.core.english.reader.inventory import CONTINUE, INSIDE
 from thetamap.core.parsing.builtin.inventory import Scores
 from thetamap.core.tokens import TextToken
@@ -27,17 +27,17 @@ def label_scores(tags: Scores) -> Scores:
 
 def phrases(
     tokens: Sequence[TextToken], tags: Scores, heads: Scores, names: Sequence[str]
-) -> tuple[Phrase, ...]:
+) -> tuple[ArgumentPhrase, ...]:
     """The best labelling in which no number is used twice. `names` are the labels'."""
     chances = np.exp(label_scores(tags))[:, 1:]
-    found: list[Phrase] = []
+    found: list[ArgumentPhrase] = []
     for label, parts in _without_repeats(tags.copy(), chances, names):
         inside = [at for part in parts for at in part]
         head = max(inside, key=lambda at: heads[at] - 100 * (not tokens[at].form[0].isalnum()))
         if chances[head, label] >= _LEAST:
             spans = tuple((tokens[part[0]].start, tokens[part[-1]].end) for part in parts)
             word, chance = tokens[head], min(float(chances[head, label]), 1.0)
-            phrase = Phrase(spans, (word.start, word.end), names[label], chance)
+            phrase = ArgumentPhrase(spans, (word.start, word.end), names[label], chance)
             found += _split_contraction(phrase, word) if len(inside) == 1 else [phrase]
     return tuple(found)
 
@@ -97,7 +97,7 @@ def _groups(path: list[int]) -> list[_Group]:
     return groups
 
 
-def _split_contraction(phrase: Phrase, word: TextToken) -> Iterator[Phrase]:
+def _split_contraction(phrase: ArgumentPhrase, word: TextToken) -> Iterator[ArgumentPhrase]:
     """PropBank has two modifiers in "can't", which is one token here."""
     match = _NEGATED.fullmatch(word.form)
     if not match or phrase.propbank not in ("ARGM-NEG", "ARGM-MOD"):
@@ -105,5 +105,5 @@ def _split_contraction(phrase: Phrase, word: TextToken) -> Iterator[Phrase]:
         return
     modal, negation = (word.start, word.end - len(match[2])), (word.end - len(match[2]), word.end)
     if match[1].lower() in _MODALS:
-        yield Phrase((modal,), modal, "ARGM-MOD", phrase.probability)
-    yield Phrase((negation,), negation, "ARGM-NEG", phrase.probability)
+        yield ArgumentPhrase((modal,), modal, "ARGM-MOD", phrase.probability)
+    yield ArgumentPhrase((negation,), negation, "ARGM-NEG", phrase.probability)

@@ -22,7 +22,7 @@ class Given(NamedTuple):
     verb_class: str | None = None
 
 
-class Phrase(NamedTuple):
+class ArgumentPhrase(NamedTuple):
     """An argument or a modifier."""
 
     spans: tuple[Span, ...]
@@ -51,7 +51,7 @@ class VerbEvidence:
     """By token and `SentenceEvidence.label_names`."""
     roles: Scores
     """By token and `SentenceEvidence.role_names`, given that the token is in an argument."""
-    phrases: tuple[Phrase, ...]
+    phrases: tuple[ArgumentPhrase, ...]
     """The best labelling in which no number is used twice."""
 
     @property

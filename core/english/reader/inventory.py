@@ -29,7 +29,7 @@ _REACH = 12
 _CLITICS = {"'s": ("be", "have"), "'m": ("be",), "'re": ("be",), "'ve": ("have",), "'d": ("have",)}
 
 
-class Option(Struct, frozen=True, array_like=True, gc=False):
+class SenseOption(Struct, frozen=True, array_like=True, gc=False):
     kind: int
     name: str
     """`NO_LABEL` for the option that the lexicons have nothing that fits."""
@@ -44,7 +44,7 @@ class Option(Struct, frozen=True, array_like=True, gc=False):
     """What it says about the verb's arguments, as rows of an embedding."""
 
 
-NONE = tuple(Option(kind, NO_LABEL, "", kind) for kind in KINDS)
+NONE = tuple(SenseOption(kind, NO_LABEL, "", kind) for kind in KINDS)
 
 
 class ReaderInventory(Struct):
@@ -62,7 +62,7 @@ class ReaderInventory(Struct):
 class Choices(NamedTuple):
     """The options that one word has, in the order of their kinds."""
 
-    options: tuple[Option, ...]
+    options: tuple[SenseOption, ...]
     kinds: NDArray[np.int64]
     rows: NDArray[np.int64]
     traits: NDArray[np.float32]
@@ -81,7 +81,7 @@ class Candidates(NamedTuple):
 class Lookup:
     def __init__(self, entries: dict[str, str], forms: dict[str, list[str]]) -> None:
         self._entries, self._forms = entries, forms
-        self._decoder = msgspec.json.Decoder(tuple[Option, ...])
+        self._decoder = msgspec.json.Decoder(tuple[SenseOption, ...])
         self._options = lru_cache(20_000)(self._decode)
         self._lemmas = lru_cache(20_000)(self._verbs_of)
         self._choices = lru_cache(20_000)(self._gather)
@@ -109,7 +109,7 @@ class Lookup:
         anchors = np.array([each[0] + 1 if each else 0 for each in spelled], np.int64)
         return Candidates(choices, [own + each for each in spelled], anchors)
 
-    def _decode(self, stem: str) -> tuple[Option, ...]:
+    def _decode(self, stem: str) -> tuple[SenseOption, ...]:
         return self._decoder.decode(self._entries.get(stem, "[]"))
 
     def _verbs_of(self, word: str, prefix: str) -> list[tuple[str, list[str]]]:
@@ -138,7 +138,7 @@ class Lookup:
         )
 
 
-def traits(option: Option, word: str, count: int) -> tuple[float, ...]:
+def traits(option: SenseOption, word: str, count: int) -> tuple[float, ...]:
     stem, *rest = option.lemma.split("_")
     return np.log1p(count), count == 0, len(rest), option.name == NO_LABEL, stem == word
 

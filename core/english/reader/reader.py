@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from thetamap.core.english.reader import decoding
 from thetamap.core.english.reader.evidence import Given, SentenceEvidence, VerbEvidence
-from thetamap.core.english.reader.inventory import CLASS, ROLESET, SENSE, Candidates, Option
+from thetamap.core.english.reader.inventory import CLASS, ROLESET, SENSE, Candidates, SenseOption
 from thetamap.core.english.reader.model import FILE, Encoding, ReaderModel
 from thetamap.core.files import resource
 from thetamap.core.lexicon import wordnet
@@ -155,7 +155,7 @@ def _found(tokens: list[TextToken], is_likely: NDArray[np.bool]) -> Iterator[int
             yield at
 
 
-def _best_first(verb: _Verb, scores: Scores, kind: int) -> list[tuple[int, Option]]:
+def _best_first(verb: _Verb, scores: Scores, kind: int) -> list[tuple[int, SenseOption]]:
     own = [(n, o) for n, o in enumerate(verb.candidates.choices.options) if o.kind == kind]
     return sorted(own, key=lambda pair: -scores[pair[0]])
 

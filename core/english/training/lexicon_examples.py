@@ -7,9 +7,9 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from thetamap.core.formats.corpora.annotated import (
+    AnnotatedFiller,
     AnnotatedText,
     AnnotatedVerb,
-    Filler,
     detokenise,
 )
 from thetamap.core.lexicon import classes, wordnet
@@ -61,9 +61,9 @@ def _verb_alias(word: str, roleset: Element, example: Element) -> str | None:
     return next((alias for alias in verbs if alias.partition("_")[0] in lemmas), None)
 
 
-def _fillers(example: Element, places: dict[int, Span]) -> tuple[Filler, ...] | None:
+def _fillers(example: Element, places: dict[int, Span]) -> tuple[AnnotatedFiller, ...] | None:
     """None if an argument has no words, since its antecedent is then not marked."""
-    found: list[Filler] = []
+    found: list[AnnotatedFiller] = []
     located = []
     for argument in example.iter("arg"):
         start, end = argument.get("start", ""), argument.get("end", "")
@@ -77,9 +77,9 @@ def _fillers(example: Element, places: dict[int, Span]) -> tuple[Filler, ...] | 
         label = written.removeprefix("C-").replace("PNC", "PRP")
         earlier = [n for n, each in enumerate(found) if each.propbank == label]
         if earlier and (written.startswith("C-") or label[3:].isdigit()):
-            found[earlier[-1]] = Filler((*found[earlier[-1]].spans, span), label)
+            found[earlier[-1]] = AnnotatedFiller((*found[earlier[-1]].spans, span), label)
         elif label.startswith("ARG"):
-            found.append(Filler((span,), label))
+            found.append(AnnotatedFiller((span,), label))
     return tuple(found)
 
 

@@ -12,7 +12,7 @@ from thetamap.core.english.annotation import annotate
 from thetamap.core.english.training import lexicon_examples
 from thetamap.core.english.training.corpus import DataFolder
 from thetamap.core.formats.corpora import ewt, pmb, semcor
-from thetamap.core.formats.corpora.annotated import AnnotatedText, AnnotatedVerb, Filler
+from thetamap.core.formats.corpora.annotated import AnnotatedFiller, AnnotatedText, AnnotatedVerb
 from thetamap.core.lexicon import classes, verbnet
 from thetamap.core.lexicon.compile import sources
 from thetamap.core.lexicon.propbank import AUXILIARIES
@@ -126,7 +126,7 @@ def _verb(proposition: Proposition) -> AnnotatedVerb:
         proposition.span,
         proposition.roleset,
         verb_class=verbnet.load().successor(lemma.partition("_")[0], proposition.verb_class),
-        fillers=tuple(Filler(a.spans, a.propbank, a.role) for a in proposition.arguments),
+        fillers=tuple(AnnotatedFiller(a.spans, a.propbank, a.role) for a in proposition.arguments),
     )
 
 

@@ -12,7 +12,7 @@ _ESCAPES |= {"``": "“", "''": "”", "/.": ".", "/?": "?", "/-": "-"}
 _JOINS_LEFT = re.compile(r"(?i)[.,;:!?%)\]}”]+|n['’]t|['’](?:s|re|ve|ll|d|m)?")
 
 
-class Filler(Struct, frozen=True):
+class AnnotatedFiller(Struct, frozen=True):
     spans: tuple[Span, ...]
     """The whole phrase and its continuations; or, without `propbank`, just the heads."""
     propbank: str | None = None
@@ -30,7 +30,7 @@ class AnnotatedVerb(Struct, frozen=True):
     """A WordNet sense key, as VerbNet writes them: ``give%2:40:00``."""
     verb_class: str | None = None
     """In VerbNet 3.4."""
-    fillers: tuple[Filler, ...] | None = None
+    fillers: tuple[AnnotatedFiller, ...] | None = None
     """With a roleset, these are all the arguments. Without, they are only some."""
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from thetamap.core.errors import InputError
 from thetamap.core.files import members
-from thetamap.core.formats.corpora.annotated import AnnotatedText, AnnotatedVerb, Filler
+from thetamap.core.formats.corpora.annotated import AnnotatedFiller, AnnotatedText, AnnotatedVerb
 from thetamap.core.formats.propbank.release import annotated_spans
 from thetamap.core.records import Span
 
@@ -58,7 +58,7 @@ def _sentence(masked: list[str], tree: list[str]) -> AnnotatedText | None:
         roleset = rows[at][_ROLESET]
         if rows[at][_TAG].startswith("VB") and roleset not in _AUXILIARIES:
             fillers = tuple(
-                Filler(each.spans, each.propbank, head=_head(each.spans, words, places))
+                AnnotatedFiller(each.spans, each.propbank, head=_head(each.spans, words, places))
                 for each in annotated_spans([row[column] for row in rows], places, {})
             )
             verbs.append(

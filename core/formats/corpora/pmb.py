@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from thetamap.core.errors import InputError
 from thetamap.core.files import members
-from thetamap.core.formats.corpora.annotated import AnnotatedText, AnnotatedVerb, Filler
+from thetamap.core.formats.corpora.annotated import AnnotatedFiller, AnnotatedText, AnnotatedVerb
 from thetamap.core.records import Span
 
 _PLACE = re.compile(r"\[(\d+)\.\.\.(\d+)\]")
@@ -49,7 +49,9 @@ def _verbs(document: str) -> Iterator[AnnotatedVerb]:
         elif len(fields) == 4 and _ROLE.fullmatch(fields[1]):
             roles[fields[2]].append((fields[1], fields[3]))
     for lemma, number, event, place in events:
-        fillers = (Filler(tuple(words[x]), role=role) for role, x in roles[event] if words[x])
+        fillers = (
+            AnnotatedFiller(tuple(words[x]), role=role) for role, x in roles[event] if words[x]
+        )
         yield AnnotatedVerb(lemma, place, sense=f"{lemma}.{number}", fillers=tuple(fillers))
 
 
@@ -89,9 +91,9 @@ def _located(text: str, rows: list[list[str]]) -> list[_Word]:
     return words
 
 
-def _fillers(words: list[_Word], at: int) -> tuple[Filler, ...]:
+def _fillers(words: list[_Word], at: int) -> tuple[AnnotatedFiller, ...]:
     found = [*_subject(words, at), *_complements(words, at)]
-    return tuple(Filler((words[noun].place,), role=role) for noun, role in found)
+    return tuple(AnnotatedFiller((words[noun].place,), role=role) for noun, role in found)
 
 
 def _subject(words: list[_Word], at: int) -> Iterator[tuple[int, str]]:

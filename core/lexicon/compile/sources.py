@@ -34,7 +34,7 @@ def open_wordnet(path: Path) -> Any:
     import nltk
     from nltk.corpus.reader import WordNetCorpusReader
 
-    class Reader(WordNetCorpusReader):  # type: ignore[misc]
+    class EnglishOnly(WordNetCorpusReader):  # type: ignore[misc]
         def map_wn(self, version: str = "wordnet") -> None:
             """Mapping to other versions takes seconds, and serves other languages only."""
 
@@ -44,7 +44,7 @@ def open_wordnet(path: Path) -> Any:
     except LookupError:
         raise InputError("there is no corpora/wordnet.zip in this folder", path) from None
     with warnings.catch_warnings(action="ignore"):
-        return Reader(root, None)
+        return EnglishOnly(root, None)
 
 
 def sense_keys(member: Element) -> list[str]:

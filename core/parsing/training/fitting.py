@@ -13,7 +13,7 @@ from torch.nn import functional
 from thetamap.core.parsing.builtin.inventory import LINKS, Inventory
 from thetamap.core.parsing.training.anchoring import AnchoredParse
 from thetamap.core.parsing.training.batches import IGNORED, BatchArrays, Batcher
-from thetamap.core.parsing.training.learner import MOMENTS, Learner
+from thetamap.core.parsing.training.learner import MOMENTS, NetworkTrainer
 from thetamap.core.parsing.training.network import EncoderLayer, ParserNetwork
 from thetamap.core.progress import Progress
 
@@ -50,7 +50,7 @@ def losses(network: ParserNetwork, arrays: BatchArrays) -> dict[str, tuple[Tenso
     }
 
 
-class Trainer(Learner):
+class Trainer(NetworkTrainer):
     def __init__(self, inventory: Inventory, pretrained: Path, checkpoint: Path) -> None:
         torch.manual_seed(0)
         weights = load_file(pretrained)

@@ -11,7 +11,7 @@ from thetamap.core.files import replacing
 MOMENTS = ("exp_avg", "exp_avg_sq", "step")
 
 
-class Learner:
+class NetworkTrainer:
     """Parameters whose names begin as in `pretrained` learn at the first of the two `rates`."""
 
     def __init__(

@@ -21,12 +21,12 @@ from thetamap.core.english.reader.inventory import (
     ROLESET,
     SENSE,
     Lookup,
-    Option,
     ReaderInventory,
+    SenseOption,
     traits,
 )
 from thetamap.core.english.reader.training.examples import Example
-from thetamap.core.formats.corpora.annotated import AnnotatedVerb, Filler
+from thetamap.core.formats.corpora.annotated import AnnotatedFiller, AnnotatedVerb
 from thetamap.core.lexicon import propbank
 from thetamap.core.lexicon.classes import name_of
 from thetamap.core.parsing.builtin.inventory import Encoder, numbered, padded
@@ -34,7 +34,7 @@ from thetamap.core.parsing.training.batches import IGNORED
 from thetamap.core.records import NO_LABEL
 from thetamap.core.tokens import TextToken, covered
 
-Arrays = dict[str, NDArray[Any]]
+ReaderArrays = dict[str, NDArray[Any]]
 _PIECES, _POOL = 560, 3000
 _UNLINKED_WEIGHTS = {
     (ROLESET, True): 1,
@@ -79,7 +79,7 @@ class ReaderBatcher:
             chance.shuffle(batches)
             yield from batches
 
-    def batch(self, examples: Sequence[Example], chance: random.Random) -> Arrays:
+    def batch(self, examples: Sequence[Example], chance: random.Random) -> ReaderArrays:
         columns = defaultdict(list)
         for number, example in enumerate(examples):
             example = example._replace(tokens=_as_typed(example, chance))
@@ -89,7 +89,7 @@ class ReaderBatcher:
                 IGNORED
             )
             is_verb[[at + 1 for at in example.verbs]] = 1
-            rows: list[Arrays] = [
+            rows: list[ReaderArrays] = [
                 {n: getattr(encoded, n) for n in ("pieces", "starts", "features")}
             ]
             rows.append({"is_verb": is_verb})
@@ -101,7 +101,7 @@ class ReaderBatcher:
                     columns[name].append(array)
         return {name: padded(arrays, _FILL.get(name, 0)) for name, arrays in columns.items()}
 
-    def _senses(self, example: Example, at: int, chance: random.Random) -> Arrays:
+    def _senses(self, example: Example, at: int, chance: random.Random) -> ReaderArrays:
         verb = example.verbs[at]
         choices, _, anchors = self._lookup.candidates(example.words, at)
         options, own_traits = choices.options, choices.traits.copy()
@@ -124,7 +124,7 @@ class ReaderBatcher:
             "weights": np.array([1.0, 1.0, weight], np.float32),
         }
 
-    def _arguments(self, tokens: list[TextToken], verb: AnnotatedVerb) -> Arrays:
+    def _arguments(self, tokens: list[TextToken], verb: AnnotatedVerb) -> ReaderArrays:
         size = len(tokens) + 1
         tags, heads = np.full((2, size), IGNORED)
         roles = np.zeros((size, len(self._roles)), bool)
@@ -159,7 +159,10 @@ class ReaderBatcher:
 
 
 def _allowed_classes(
-    verb: AnnotatedVerb, annotated: Option | None, options: Sequence[Option], chance: random.Random
+    verb: AnnotatedVerb,
+    annotated: SenseOption | None,
+    options: Sequence[SenseOption],
+    chance: random.Random,
 ) -> tuple[set[str], float]:
     """The names of the classes that the annotation allows, and how far it is to be trusted."""
     linked = set(annotated.classes if annotated else ())
@@ -177,7 +180,7 @@ def _allowed_classes(
     return {NO_LABEL, *(own - claimed)}, _UNLINKED_WEIGHTS[annotated.kind, "_" in annotated.lemma]
 
 
-def _allowed_roles(verb: AnnotatedVerb, filler: Filler) -> set[str]:
+def _allowed_roles(verb: AnnotatedVerb, filler: AnnotatedFiller) -> set[str]:
     if not filler.propbank:
         return set(_BANK_ROLES.get(filler.role or "", (filler.role or "",)))
     links = propbank.load().links(verb.roleset)

@@ -12,8 +12,8 @@ from thetamap.core.english.reader.inventory import (
     ROLESET,
     SENSE,
     Lookup,
-    Option,
     ReaderInventory,
+    SenseOption,
 )
 from thetamap.core.english.reader.training.examples import Example
 from thetamap.core.lexicon import classes, propbank
@@ -25,7 +25,7 @@ from thetamap.core.records import replace
 _RAREST_LABEL, _RAREST_HINT = 20, 5
 
 
-class Row(NamedTuple):
+class CandidateRow(NamedTuple):
     """What an option's vector starts from."""
 
     glosses: tuple[str, ...]
@@ -35,7 +35,7 @@ class Row(NamedTuple):
 
 def compile_inventory(
     examples: Sequence[Example], words: parsing.Inventory, wordnet: Any
-) -> tuple[ReaderInventory, list[Row]]:
+) -> tuple[ReaderInventory, list[CandidateRow]]:
     """`words` is the parser's inventory, and `wordnet` is nltk's reader."""
     table = _Table()
     for name, roleset in propbank.load().rolesets.items():
@@ -72,10 +72,10 @@ def compile_inventory(
 
 class _Table:
     def __init__(self) -> None:
-        self.rows = [Row((), "") for _ in NONE]
+        self.rows = [CandidateRow((), "") for _ in NONE]
         self.hints = {"": 0}
         self._numbers: dict[object, int] = {}
-        self._options: dict[tuple[str, str], Option] = {}
+        self._options: dict[tuple[str, str], SenseOption] = {}
         self._glosses: dict[tuple[str, str], list[str]] = defaultdict(list)
         self._linked: dict[str, list[str]] = defaultdict(list)
 
@@ -87,7 +87,7 @@ class _Table:
         hints += [f"{n}={role}" for roles in roleset.links.values() for n, role in roles.items()]
         hints += ["light verb"] * name.endswith(propbank.LIGHT)
         row = self._row(name, (gloss,), next(map(top_of, roleset.links), ""))
-        self._add(Option(ROLESET, name, lemma, row), list(roleset.links), gloss, hints)
+        self._add(SenseOption(ROLESET, name, lemma, row), list(roleset.links), gloss, hints)
 
     def add_sense(self, key: str, lemma: str, synset: Any) -> None:
         names = ", ".join(synset.lemma_names()[:4]).replace("_", " ")
@@ -98,7 +98,7 @@ class _Table:
         own = {top_of(each) for each in classes.load().verbs.get(lemma, ())}
         linked = list(listing.get(key, ())) or [each for each in synonyms if top_of(each) in own]
         row = self._row(synset.name(), (gloss,), next(map(top_of, synonyms), synset.lexname()))
-        self._add(Option(SENSE, key, lemma, row), linked, gloss, [])
+        self._add(SenseOption(SENSE, key, lemma, row), linked, gloss, [])
 
     def add_classes(self) -> None:
         """A verb's classes are those that list it, and those that its senses lead to."""
@@ -110,7 +110,7 @@ class _Table:
             for top, class_id in found.items():
                 row = self._row((lemma, top), tuple(self._glosses[lemma, top]), top)
                 hints = [top, *(f"has {role}" for role in table.roles[class_id])]
-                self._add(Option(CLASS, class_id, lemma, row), [], "", hints)
+                self._add(SenseOption(CLASS, class_id, lemma, row), [], "", hints)
 
     def add_light_verbs(self) -> None:
         """A noun that goes with a light verb speaks for that roleset, as a particle would."""
@@ -140,7 +140,7 @@ class _Table:
             by_stem[option.lemma.partition("_")[0]].append(option)
         return {stem: msgspec.json.encode(own).decode() for stem, own in sorted(by_stem.items())}
 
-    def _add(self, option: Option, linked: list[str], gloss: str, hints: list[str]) -> None:
+    def _add(self, option: SenseOption, linked: list[str], gloss: str, hints: list[str]) -> None:
         names = tuple(dict.fromkeys(map(name_of, linked)))
         option = replace(option, classes=names, hints=self._hints(hints))
         self._options[option.name, option.lemma] = option
@@ -151,7 +151,7 @@ class _Table:
     def _row(self, key: object, glosses: tuple[str, ...], group: str) -> int:
         if key not in self._numbers:
             self._numbers[key] = len(self.rows)
-            self.rows.append(Row(glosses, group))
+            self.rows.append(CandidateRow(glosses, group))
         return self._numbers[key]
 
     def _hints(self, names: list[str]) -> tuple[int, ...]:

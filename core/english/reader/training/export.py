@@ -9,7 +9,7 @@ import torch
 from thetamap.core.archive import read_archive, write_archive
 from thetamap.core.english.reader.inventory import ReaderInventory
 from thetamap.core.english.reader.model import GRAPHS, KIND, VERSION
-from thetamap.core.english.reader.training.network import Encoder, Options, ReaderNetwork
+from thetamap.core.english.reader.training.network import Options, ReaderEncoder, ReaderNetwork
 from thetamap.core.parsing.training.graphs import export_graph
 from thetamap.core.parsing.training.network import WIDTH
 from thetamap.core.parsing.training.restoring import restore
@@ -43,7 +43,7 @@ def load(path: Path) -> tuple[ReaderNetwork, ReaderInventory]:
         encoder, senses, arguments = (restore(arrays[name]) for name in GRAPHS)
         vectors = torch.tensor(arrays["options"] * arrays["scales"][:, None])
         options = Options.fixed(vectors, *(torch.tensor(arrays[n]) for n in ("traits", "support")))
-    network = ReaderNetwork(inventory, Encoder.sized_for(encoder), options)
+    network = ReaderNetwork(inventory, ReaderEncoder.sized_for(encoder), options)
     network.encoder.load_state_dict(encoder)
     network.senses.load_state_dict(senses)
     network.arguments.load_state_dict(arguments)

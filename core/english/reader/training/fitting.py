@@ -11,11 +11,11 @@ from torch import Tensor
 from torch.nn import functional
 
 from thetamap.core.english.reader.inventory import CLASS, KINDS, ROLESET, ReaderInventory
-from thetamap.core.english.reader.training.batches import Arrays, ReaderBatcher
+from thetamap.core.english.reader.training.batches import ReaderArrays, ReaderBatcher
 from thetamap.core.english.reader.training.examples import Example
 from thetamap.core.english.reader.training.network import ReaderNetwork
 from thetamap.core.parsing.training.batches import IGNORED
-from thetamap.core.parsing.training.learner import Learner
+from thetamap.core.parsing.training.learner import NetworkTrainer
 from thetamap.core.parsing.training.network import NEVER
 from thetamap.core.progress import Progress
 
@@ -38,7 +38,7 @@ _SCALE = 500
 _WEIGHTS = {"verbs": 1.5, "senses": 3.0, "tags": 0.6, "roles": 0.4, "heads": 0.4, "filled": 0.6}
 
 
-def losses(network: ReaderNetwork, arrays: Arrays) -> dict[str, Tensor]:
+def losses(network: ReaderNetwork, arrays: ReaderArrays) -> dict[str, Tensor]:
     """The summed loss of each kind of decision."""
     batch = {name: torch.from_numpy(array) for name, array in arrays.items()}
     vectors, words, odds = network.encoder(batch["pieces"], batch["starts"], batch["features"])
@@ -87,7 +87,7 @@ def _hints(options: Tensor, batch: dict[str, Tensor], kind: int) -> Tensor:
     return batch["hints"][torch.arange(len(best)), best] * (torch.rand(len(best), 1) > 0.1)
 
 
-class ReaderTrainer(Learner):
+class ReaderTrainer(NetworkTrainer):
     def __init__(
         self, network: ReaderNetwork, inventory: ReaderInventory, checkpoint: Path
     ) -> None:

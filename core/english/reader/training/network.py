@@ -29,13 +29,13 @@ _GLANCES, _SMALL, _ARGUMENT = 3, 48, 192
 _DROPOUT, _OWN_SHARE = 0.1, 0.5
 
 
-class Encoder(TokenEncoder):
+class ReaderEncoder(TokenEncoder):
     def __init__(self, features: int, pieces: int, expanded: int) -> None:
         super().__init__(features, pieces, expanded)
         self.find = nn.Sequential(nn.Linear(WIDTH, _SMALL), nn.GELU(), nn.Linear(_SMALL, 1))
 
     @classmethod
-    def sized_for(cls, weights: dict[str, Tensor]) -> "Encoder":
+    def sized_for(cls, weights: dict[str, Tensor]) -> "ReaderEncoder":
         sizes = ("features.weight", "pieces.weight", "layers.0.expand.bias")
         return cls(*(len(weights[name]) for name in sizes))
 
@@ -171,7 +171,9 @@ class Options(nn.Module):
 
 
 class ReaderNetwork(nn.Module):
-    def __init__(self, inventory: ReaderInventory, encoder: Encoder, options: Options) -> None:
+    def __init__(
+        self, inventory: ReaderInventory, encoder: ReaderEncoder, options: Options
+    ) -> None:
         super().__init__()
         self.encoder, self.options = encoder, options
         self.senses = SenseHead()

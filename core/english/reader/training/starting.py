@@ -13,8 +13,8 @@ from torch.nn import functional
 
 from thetamap.core.archive import read_archive
 from thetamap.core.english.reader.inventory import ReaderInventory
-from thetamap.core.english.reader.training.compiling import Row
-from thetamap.core.english.reader.training.network import Encoder, Options, ReaderNetwork
+from thetamap.core.english.reader.training.compiling import CandidateRow
+from thetamap.core.english.reader.training.network import Options, ReaderEncoder, ReaderNetwork
 from thetamap.core.parsing.builtin import inventory as parsing
 from thetamap.core.parsing.builtin import model as parser
 from thetamap.core.parsing.training.network import WIDTH, TokenEncoder
@@ -31,19 +31,22 @@ def read_parser(path: Path) -> tuple[parsing.Inventory, dict[str, Tensor]]:
 
 
 def new_network(
-    inventory: ReaderInventory, weights: dict[str, Tensor], rows: Sequence[Row], glosses: Tensor
+    inventory: ReaderInventory,
+    weights: dict[str, Tensor],
+    rows: Sequence[CandidateRow],
+    glosses: Tensor,
 ) -> ReaderNetwork:
     """New heads on the encoder that has the `weights`."""
     torch.manual_seed(0)
     groups = parsing.numbered(sorted({row.group for row in rows}))
     options = Options(glosses, torch.tensor([groups[row.group] for row in rows]))
-    encoder = Encoder.sized_for(weights)
+    encoder = ReaderEncoder.sized_for(weights)
     encoder.load_state_dict(weights, strict=False)  # The parser's heads are left behind.
     return ReaderNetwork(inventory, encoder, options)
 
 
 def embed_glosses(
-    rows: Sequence[Row], pretrained: Path, tokenizer: str, progress: Progress
+    rows: Sequence[CandidateRow], pretrained: Path, tokenizer: str, progress: Progress
 ) -> Tensor:
     """Each row's mean gloss, as the sentence encoder with the `pretrained` weights sees it."""
     weights = load_file(pretrained)

@@ -3,7 +3,7 @@ import pytest
 from thetamap.core import label_text
 from thetamap.core.english.evaluation.baseline import Baseline
 from thetamap.core.english.evaluation.measures import Claim, claims_of, measure
-from thetamap.core.formats.corpora.annotated import AnnotatedText, AnnotatedVerb, Filler
+from thetamap.core.formats.corpora.annotated import AnnotatedFiller, AnnotatedText, AnnotatedVerb
 from thetamap.core.records import Argument, Label
 
 TEXT = "The cook broke a jug, sadly."
@@ -22,7 +22,7 @@ def scored(verb, *claims):
 
 
 PARTS = {"ARG0": "The cook", "ARG1": "a jug", "ARGM-ADV": "sadly"}
-FILLERS = tuple(Filler((at(words),), label) for label, words in PARTS.items())
+FILLERS = tuple(AnnotatedFiller((at(words),), label) for label, words in PARTS.items())
 BROKE = AnnotatedVerb("break", at("broke"), "break.01", fillers=FILLERS)
 
 
@@ -73,7 +73,7 @@ def test_an_idiom_should_have_no_sure_class(label, share):
 
 def test_roles_allow_for_other_names_and_leave_out_circumstances():
     roles = {"cook": "Agent", "jug": "Goal", "sadly": "Manner"}
-    fillers = tuple(Filler((at(word),), role=role) for word, role in roles.items())
+    fillers = tuple(AnnotatedFiller((at(word),), role=role) for word, role in roles.items())
     claimed = (
         argument("The", "The cook", role="Agent"),
         argument("jug", "jug", None, "Destination"),

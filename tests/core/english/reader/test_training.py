@@ -9,10 +9,13 @@ from thetamap.core.english.reader.training import trainer
 from thetamap.core.english.training import lexicon_examples, varied_text
 from thetamap.core.errors import Cancelled, ThetamapError
 from thetamap.core.files import resource
-from thetamap.core.formats.corpora.annotated import AnnotatedText, AnnotatedVerb, Filler
+from thetamap.core.formats.corpora.annotated import AnnotatedFiller, AnnotatedText, AnnotatedVerb
 
 TEXT = "Bo ran the shop."
-FILLERS = (Filler(((0, 2),), "ARG0", head=(0, 2)), Filler(((7, 15),), "ARG1", head=(11, 15)))
+FILLERS = (
+    AnnotatedFiller(((0, 2),), "ARG0", head=(0, 2)),
+    AnnotatedFiller(((7, 15),), "ARG1", head=(11, 15)),
+)
 CORPUS = {
     "mine": [AnnotatedText(TEXT, (AnnotatedVerb("run", (3, 6), "run.03", fillers=FILLERS),), ())]
 }
@@ -112,7 +115,7 @@ def test_the_frames_examples_lose_their_traces_nouns_and_test_sentences(tmp_path
     whole, traced = lexicon_examples.frame_examples(tmp_path)
     assert whole.text == "Bo wants to go hiking, too"
     assert whole.verbs == (
-        AnnotatedVerb("hike", (15, 21), "hike.01", fillers=(Filler(((0, 2),), "ARG0"),)),
+        AnnotatedVerb("hike", (15, 21), "hike.01", fillers=(AnnotatedFiller(((0, 2),), "ARG0"),)),
     )
     assert traced.verbs[0].fillers is None
 
