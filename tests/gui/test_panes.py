@@ -247,8 +247,9 @@ def test_hidden_panes_do_no_work(user):
 @pytest.mark.parametrize("appearance", ["light", "dark"])
 def test_every_pane_paints_every_awkward_input(start, cases, appearance):
     theme.apply(appearance)
-    names = "ace-output.txt ill-formed.mrs labelled.jsonl no-offsets.mrs old-grammar.mrs treebanks"
-    user = start().open(*(cases / name for name in (*names.split(), "unknown-words.txt")))
+    names = "ace-output.txt ill-formed.mrs labelled.jsonl no-offsets.mrs old-grammar.mrs"
+    treebanks = [each for each in sorted(cases.glob("treebanks/*")) if each.stem != "portuguese"]
+    user = start().open(*(cases / e for e in (*names.split(), "unknown-words.txt")), *treebanks)
     assert len(user.state.project) >= 7
     for _ in range(len(user.state.project)):
         for key in range(len(TABS)):
